@@ -3,26 +3,24 @@
 import os
 import re
 from collections.abc import Mapping
-from functools import lru_cache
-from importlib.resources import files
 from pathlib import Path
 
+from dicelang import rulesets
 from dicelang.dsl import limits
+from dicelang.dsl.compile.lower import lower
+from dicelang.dsl.core.ruleset import Recipe, Ruleset, Setting
 from dicelang.dsl.diagnostics import DicelangError, mistake, suggest
-from dicelang.dsl.lower import lower
-from dicelang.dsl.parser import parse
-from dicelang.dsl.ruleset import Recipe, Ruleset, Setting
 from dicelang.dsl.source import Source, decode
-from dicelang.dsl.tree import ABSENT, Node
+from dicelang.dsl.syntax import tree
+from dicelang.dsl.syntax.parser import parse
 
-_BUNDLE = Path(str(files("dicelang.rulesets")))
+_BUNDLE = Path(rulesets.__file__).parent
 _FOREIGN = {
     b"PK\x03\x04": "a word processor's document",
     b"\xd0\xcf\x11\xe0": "a word processor's document",
     b"{\\rtf": "rich text",
     b"%PDF": "a PDF",
 }
-_parse = lru_cache(maxsize=32)(parse)
 
 
 def bundled() -> list[str]:
@@ -37,21 +35,28 @@ def bundled_path(name: str) -> Path:
 def load(ruleset: str | os.PathLike[str], options: Mapping[str, Setting] | None = None) -> Ruleset:
     """Read a path or a bundled name. Raises DicelangError."""
     path = locate(ruleset)
-    return _load(read_source(path), path, options)
+    return _load(read_source(path), path, options, {})
 
 
 def loads(
-    text: str, options: Mapping[str, Setting] | None = None, *, path: str = "rules.dice"
+    text: str,
+    options: Mapping[str, Setting] | None = None,
+    *,
+    path: str = "rules.dice",
+    unsaved: Mapping[str, str] | None = None,
 ) -> Ruleset:
-    """Read rules as if `text` were the file at `path`, which need not exist."""
+    """Read rules as if `text` were the file at `path`, which need not exist.
+
+    `unsaved` holds, by real path, the text to take for a base in place of what is on disk.
+    """
     if len(text) > limits.FILE_BYTES:
         raise _too_large(path)
-    return _load(Source(path, text), Path(path), options)
+    return _load(Source(path, text), Path(path), options, unsaved or {})
 
 
 def build(recipe: Recipe) -> Ruleset:
     """Make a ruleset again from its recipe. No file is opened."""
-    trees = [_parse(source) for source in recipe.sources]
+    trees = [parse(source) for source in recipe.sources]
     return lower(recipe, trees)
 
 
@@ -96,27 +101,30 @@ def _too_large(name: str) -> DicelangError:
     return DicelangError(f"`{name}` is too large: the limit is {limits.FILE_BYTES:,} bytes")
 
 
-def _load(source: Source, path: Path, options: Mapping[str, Setting] | None) -> Ruleset:
+def _load(
+    source: Source, path: Path, options: Mapping[str, Setting] | None, unsaved: Mapping[str, str]
+) -> Ruleset:
     sources, paths = [source], [os.path.realpath(path)]
-    while base := _base_of(_parse(sources[-1])):
+    while base := _base_of(parse(sources[-1])):
         path = _find_base(base, path)
         if os.path.realpath(path) in paths:
             raise mistake(base.span, "these files are based on each other", "Take one link out.")
         if len(sources) > limits.BASES:
             raise mistake(base.span, "`based on` goes too deep", f"The limit is {limits.BASES}.")
-        sources.append(read_source(path))
+        text = unsaved.get(os.path.realpath(path))
+        sources.append(read_source(path) if text is None else Source(str(path), text))
         paths.append(os.path.realpath(path))
         if sum(len(source.text) for source in sources) > 2 * limits.FILE_BYTES:
             raise mistake(base.span, "these files are too large together")
     return build(Recipe(tuple(sources), tuple((options or {}).items())))
 
 
-def _base_of(tree: tuple[Node, ...]) -> Node:
-    return next((node.parts[1] for node in tree if node.kind == "game"), ABSENT)
+def _base_of(lines: tuple[tree.Line, ...]) -> tree.Base | tree.Text | None:
+    return next((line.base for line in lines if isinstance(line, tree.Game)), None)
 
 
-def _find_base(base: Node, path: Path) -> Path:
-    name = (base.text or base.wording).removesuffix(".dice")
+def _find_base(base: tree.Base | tree.Text, path: Path) -> Path:
+    name = (base.text if isinstance(base, tree.Text) else base.wording).removesuffix(".dice")
     if not name or re.search(r"[/\\:\0]", name):
         hint = 'Put the file in the same folder, and write `based on "its name"`.'
         raise mistake(base.span, "`based on` takes a name, not a path", hint)

@@ -1,15 +1,28 @@
 """The entry point: it gathers the commands, and turns every failure into a message."""
 
-import io
+import atexit
+import gc
 import os
 import sys
+from importlib import import_module
 
 import click
 
 from dicelang.dsl import DicelangError
-from dicelang.repl.commands import analyse, author, learn, play
-from dicelang.repl.style import complain
+from dicelang.repl import interrupts
+from dicelang.repl.style import complain, is_terminal, prepare_streams
 
+_MODULES = {  # of `commands/`. Each is imported only when one of its commands is wanted
+    "play": ("run", "resume"),
+    "saves": ("saves", "replay"),
+    "host": ("host", "join"),
+    "learn": ("list", "explain", "score"),
+    "author": ("new", "check", "fmt", "lsp"),
+    "odds": ("odds",),
+    "solve": ("solve",),
+    "simulate": ("simulate", "compare"),
+}
+_TIME_TO_REPORT = 5  # seconds after Ctrl-C, for commands that then have something to say
 _MEANT = {"play": "run", "start": "run", "help": "--help", "rules": "explain", "games": "list"}
 
 
@@ -29,30 +42,51 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
         if name in _MEANT and not ctx.resilient_parsing:
             ctx.fail(f"No such command {name!r}. Did you mean {_MEANT[name]!r}?")
+        wanted = [module for module, names in _MODULES.items() if name in names]
+        for module in wanted or _MODULES:  # all of them, for click to suggest one
+            for command in import_module(f"dicelang.repl.commands.{module}").COMMANDS:
+                self.add_command(command)
         return super().get_command(ctx, name)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+        return [name for names in _MODULES.values() for name in names]
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=_Commands,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="dicelang", message="dicelang %(version)s")
-def dicelang() -> None:
+@click.pass_context
+def dicelang(context: click.Context) -> None:
     """Play dice games that are written as plain text, and find their odds.
 
     RULESET is a .dice file or the name of a bundled game. Try: dicelang run zilch
+
+    With no command, at a terminal, there is a menu.
     """
+    if context.invoked_subcommand in (*_MODULES["simulate"], "host"):
+        interrupts.allow(_TIME_TO_REPORT)
+    elif context.invoked_subcommand is None:
+        if not (is_terminal(sys.stdin) and is_terminal(sys.stdout)):
+            raise click.exceptions.NoArgsIsHelpError(context)
+        from dicelang.repl.commands.menu import menu
 
-
-for module in (play, learn, author, analyse):
-    for command in module.COMMANDS:
-        dicelang.add_command(command)
+        menu(context)
 
 
 def main() -> None:
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+    # Collections at the start and at exit find nothing, and take a sixth of a short command.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
+    prepare_streams()
+    with interrupts.watched():
+        code = _exit_code()
+    sys.exit(code)
+
+
+def _exit_code() -> int:
     try:
         try:
             code = dicelang.main(prog_name="dicelang", standalone_mode=False)
@@ -76,4 +110,4 @@ def main() -> None:
     except MemoryError:
         complain(DicelangError("there is not enough memory for this"))
         code = 1
-    sys.exit(code if isinstance(code, int) else 0)
+    return code if isinstance(code, int) else 0

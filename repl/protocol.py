@@ -5,13 +5,15 @@ from dataclasses import asdict
 from typing import Any
 
 from dicelang.dsl import DicelangError
-from dicelang.interpreter.game import Game
-from dicelang.repl.commands import emit
-from dicelang.repl.host import Host
+from dicelang.interpreter.engine.view import View
+from dicelang.interpreter.play.seat import Seat
+from dicelang.repl.bots import Bots
+from dicelang.repl.style import emit, note
+from dicelang.repl.table.host import Host
 
 
-def answer(game: Game, viewer: str | None, since: int, error: str | None = None) -> dict[str, Any]:
-    view = game.view(viewer)
+def answer(seat: Seat, since: int, error: str | None = None) -> dict[str, Any]:
+    view = seat.view
     return {
         "ok": error is None,
         "error": error,
@@ -22,22 +24,30 @@ def answer(game: Game, viewer: str | None, since: int, error: str | None = None)
         "scores": view.scores,
         "winners": view.winners,
         "view": view.as_dict(),
-        "events": [asdict(event) for event in game.events(viewer, since)],
+        "events": [asdict(event) for event in seat.news(since)],
+        **({"due": _due(view)} if view.awaiting == "dice" else {}),
+        **({"stopped": view.stopped} if view.stopped else {}),
     }
+
+
+def _due(view: View) -> dict[str, Any]:
+    place = view.due_place and view.due_place.name
+    return {"place": place, "drawn": view.drawing, "kinds": list(view.due_kinds)}
 
 
 def serve(host: Host, only: str | None) -> None:
     """With `only`, every answer is what that player may know."""
-    game, error = host.game, None
+    bots, error = Bots(), None
     heard: dict[str | None, int] = {}  # each listener gets all of their news, once
-    last = 0
     while True:
-        while host.bot_moves():
+        heard = {name: min(clock, host.seat().clock) for name, clock in heard.items()}  # undo
+        while bots.move(host):
             pass
-        viewer = only or game.player
-        since = heard.get(viewer, 0) if game.rules.hidden and viewer else last
-        emit(answer(game, viewer, min(since, game.clock), error))
-        heard[viewer] = last = game.clock
+        note(*host.take_notices())
+        seat = host.seat(only or host.view.player)
+        listener = seat.name if host.view.rules.hidden else None
+        emit(answer(seat, heard.get(listener, 0), error))
+        heard[listener] = heard[None] = seat.clock
         line = sys.stdin.readline()
         if not line:
             return
@@ -45,14 +55,13 @@ def serve(host: Host, only: str | None) -> None:
 
 
 def _take(host: Host, line: str, only: str | None) -> str | None:
-    game = host.game
     try:
-        if line.lower() == "undo" and all(a.name.lower() != "undo" for a in game.rules.actions):
-            game.undo(host.table.people, past_dice=host.table.practice)
-            host.save()
+        if line.lower() == "undo" and all(
+            a.name.lower() != "undo" for a in host.view.rules.actions
+        ):
+            host.undo()
         else:
-            host.play(line)
+            host.play(line, only)
     except DicelangError as error:
-        theirs = only is not None and game.rules.hidden and (game.player != only or ";" in line)
-        return "that line was refused" if theirs else str(error)
+        return str(error)
     return None

@@ -1,19 +1,22 @@
 """Text for a terminal: colour, width, tables. All text is made printable here."""
 
+import io
+import json
 import os
+import re
+import shlex
 import shutil
 import sys
 import textwrap
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from itertools import zip_longest
 from typing import TextIO
-
-from wcwidth import wcswidth
 
 from dicelang.dsl import DicelangError, RulesError
 from dicelang.dsl.source import printable
-from dicelang.interpreter.bots import Progress
+from dicelang.interpreter.progress import Progress
 
 Piece = tuple[str, str]  # a style, and text
 Line = list[Piece]
@@ -27,7 +30,45 @@ _STYLES = {
     "die": "30;107",
     "one": "31;107",
     "cup": "97;44",
+    "red edge": "31",
+    "green edge": "32",
+    "yellow edge": "33",
+    "blue edge": "34",
 }
+
+
+def prepare_streams() -> None:
+    """Make every system's streams behave alike: pipes carry UTF-8, and lines end in a line feed."""
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            if not stream.isatty():
+                encoding = stream.encoding if os.environ.get("PYTHONIOENCODING") else "utf-8"
+                stream.reconfigure(encoding=encoding, newline=None if stream is sys.stdin else "\n")
+            stream.reconfigure(errors="replace")
+    if not all(map(_obeys_escapes, filter(is_terminal, (sys.stdout, sys.stderr)))):
+        os.environ["TERM"] = "dumb"
+
+
+def _obeys_escapes(stream: TextIO) -> bool:
+    """A Windows console has to be asked to."""
+    if sys.platform != "win32":
+        return True
+    import ctypes
+    import msvcrt
+
+    kernel, mode = ctypes.windll.kernel32, ctypes.c_ulong()
+    console = ctypes.c_void_p(msvcrt.get_osfhandle(stream.fileno()))
+    escapes = 0x0004  # ENABLE_VIRTUAL_TERMINAL_PROCESSING
+    known = kernel.GetConsoleMode(console, ctypes.byref(mode))
+    return bool(known and kernel.SetConsoleMode(console, mode.value | escapes))
+
+
+def quoted(word: object) -> str:
+    """One word of a command that is suggested to the user, as their shell needs it."""
+    text = str(word)
+    if sys.platform != "win32":
+        return shlex.quote(text)
+    return text if re.fullmatch(r"[\w.:\\/=-]+", text) else f'"{text}"'  # for cmd and PowerShell
 
 
 def is_terminal(stream: TextIO | None) -> bool:
@@ -47,7 +88,15 @@ def columns() -> int:
     return max(30, shutil.get_terminal_size().columns)
 
 
+def rows() -> int:
+    return shutil.get_terminal_size().lines
+
+
 def width(text: str) -> int:
+    if text.isascii():
+        return len(printable(text))
+    from wcwidth import wcswidth  # slow to import
+
     return wcswidth(printable(text))
 
 
@@ -58,6 +107,24 @@ def pad(text: str, size: int, right: bool = False) -> str:
         text = text[:-1]
     blanks = " " * (size - width(text))
     return blanks + text if right else text + blanks
+
+
+def beside(blocks: Sequence[list[Line]], gap: int = 3) -> list[Line]:
+    """Side by side; or nothing, if they do not fit."""
+
+    def length(line: Line) -> int:
+        return width("".join(text for _, text in line))
+
+    sizes = [max(map(length, block)) for block in blocks]
+    if sum(sizes) + gap * (len(blocks) - 1) >= columns():
+        return []
+    lines = []
+    for parts in zip_longest(*blocks, fillvalue=[]):
+        line: Line = []
+        for part, size in zip(parts, sizes, strict=True):
+            line += [*part, ("", " " * (size + gap - length(part)))]
+        lines.append(line)
+    return lines
 
 
 def render(line: Line, colour: bool) -> str:
@@ -94,7 +161,7 @@ def table(rows: Sequence[Sequence[str]], heading: bool = True, indent: str = "")
         style = "bold" if heading and not number else ""
         start = indent + "".join(pad(row[at], sizes[at], right[at]) + "  " for at in used[:-1])
         last = pad(row[used[-1]], sizes[used[-1]], True) if right[used[-1]] else row[used[-1]]
-        room = max(24, columns() - width(start) - 1) if is_terminal(sys.stdout) else 10**6
+        room = max(8, columns() - width(start) - 1) if is_terminal(sys.stdout) else 10**6
         parts = textwrap.wrap(printable(last), room) if width(last) > room else [last]
         lines += [
             [(style, (" " * width(start) if at else start) + p)] for at, p in enumerate(parts)
@@ -113,8 +180,9 @@ def complain(error: DicelangError) -> None:
     show(*error_lines(error), stream=sys.stderr)
 
 
-def note(text: str) -> None:
-    show(*wrapped(text, "dim"), stream=sys.stderr)
+def note(*texts: str) -> None:
+    for text in texts:
+        show(*wrapped(text, "dim"), stream=sys.stderr)
 
 
 @contextmanager
@@ -167,3 +235,8 @@ def working() -> Iterator[Progress]:
             bar.update(task, description=printable(what), completed=done or 0, refresh=done is None)
 
         yield update
+
+
+def emit(data: object) -> None:
+    """One line of JSON, in ASCII, so that no terminal or encoding can misread it."""
+    print(json.dumps(data), flush=True)

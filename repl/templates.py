@@ -3,8 +3,10 @@
 import re
 
 from dicelang.dsl import Ruleset
-from dicelang.dsl.options import spell
+from dicelang.dsl.compile.options import spell
+from dicelang.dsl.compile.variants import word_for
 from dicelang.dsl.source import printable
+from dicelang.dsl.syntax import tree
 
 _FRESH = """\
 # A line that starts with # is a comment. Change anything, then try:
@@ -76,12 +78,12 @@ def variant(title: str, file: str, base: str, rules: Ruleset) -> str:
             lines.append(f"#option {option.name} = {spell(option.value)}{about}")
         lines.append("")
     for line in rules.declarations:
-        if line.kind in ("categories", "combos"):
+        if isinstance(line, tree.Categories | tree.Combos):
             lines.append(
                 "# To change or add a score, take the # from the next line and from yours."
             )
-            lines.append(f"#{line.kind} {line.parts[0].text}")
-            lines += [*(f"#  {printable(row.wording)}" for row in line.block), ""]
+            lines.append(f"#{word_for(line)} {line.name.text}")
+            lines += [*(f"#  {printable(row.wording)}" for row in line.body), ""]
     if rules.actions:
         last = rules.actions[-1].name
         lines.append("# To add to a move, write what happens before or after it.")

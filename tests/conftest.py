@@ -4,6 +4,7 @@
 """
 
 import os
+import signal
 import tempfile
 from pathlib import Path
 
@@ -18,6 +19,9 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 if "DICELANG_CACHE" not in os.environ:  # parallel workers inherit it, and share compiled code
     _cache = tempfile.TemporaryDirectory(prefix="dicelang-tests-")
     os.environ["DICELANG_CACHE"] = _cache.name
+
+# Started in the background, this process ignores Ctrl-C, and so would each command that it runs.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)

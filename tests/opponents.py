@@ -1,7 +1,8 @@
-"""Simple opponents for games in which a cup is passed on with a rising call."""
+"""Simple opponents: for a cup that is passed on with a rising call, and for bids on all cups."""
 
 from dataclasses import replace
 from itertools import product
+from math import comb
 
 from dicelang.interpreter import Game
 from dicelang.interpreter.bots import make_bot
@@ -66,17 +67,51 @@ TOP = {"Six-Six-Six": range(633, 667), "Mia": {11, 22, 33, 44, 55, 66, 21}}
 SIMPLE = honest, bluffs_high, always_challenges, never_challenges
 
 
-def level(name, rules):
-    bot = make_bot(name, rules, 2)
+def _bids(view):
+    """The chance that each legal bid is true, and that the standing one is, by my own cup alone."""
+    seen = view.as_dict()
+    cup, table = seen["players"][view.name]["has"]["cup"], seen["table"]
+    others = sum(player["score"] for player in seen["players"].values()) - len(cup)
+    wild = 1 if table.get("fixed") is False else None
+
+    def chance(number, face):
+        lacking = number - sum(die in (face, wild) for die in cup)
+        one = len({face, wild} - {None}) / 6
+        ways = range(max(0, lacking), others + 1)
+        return sum(comb(others, n) * one**n * (1 - one) ** (others - n) for n in ways)
+
+    bids = {move: chance(*map(int, move.split()[1:])) for move in view.moves if move[:4] == "bid "}
+    return bids, chance(table["bid_count"], table["bid_face"])
+
+
+def counts_the_odds(view, lots):
+    """Makes the safest bid, unless a challenge is safer."""
+    bids, standing = _bids(view)
+    if "challenge" in view.moves:
+        bids["challenge"] = 1 - standing
+    return max(reversed(bids), key=lambda move: round(bids[move], 9))
+
+
+def bids_at_random(view, lots):
+    """Challenges a bid that is unlikely; otherwise makes one of the next six, whatever it holds."""
+    bids, standing = _bids(view)
+    return "challenge" if standing < 0.4 or not bids else lots.choice(list(bids)[:6])
+
+
+BIDDERS = counts_the_odds, bids_at_random
+
+
+def level(name, rules, seats=2):
+    bot = make_bot(name, rules, seats)
     return lambda view, lots: bot.move(view, lots.getrandbits(32))
 
 
-def share_won(rules, ours, theirs, games, lots):
-    """Each starts half of the games."""
+def share_won(rules, ours, theirs, games, lots, seats=2):
+    """By one of ours at a table of theirs. Each seat starts in turn."""
     won = 0
     for number in range(games):
-        names = ["Ours", "Theirs"]
-        game = Game(rules, names, seed=lots.getrandbits(32), first=names[number % 2])
+        names = ["Ours", *(f"Other{seat}" for seat in range(1, seats))]
+        game = Game(rules, names, seed=lots.getrandbits(32), first=names[number % seats])
         while not game.over:
             game.play((ours if game.player == "Ours" else theirs)(game.view(game.player), lots))
         won += game.winners == ["Ours"]

@@ -17,6 +17,7 @@ from hypothesis import strategies as st
 from dicelang.dsl import bundled
 from dicelang.dsl.loader import bundled_path
 from dicelang.interpreter import Game, load
+from dicelang.interpreter.engine.spelling import seat_names
 from dicelang.repl.cli import main
 
 TESTS = Path(__file__).parent
@@ -54,14 +55,19 @@ def some_rules(name, lots):
     for option in rules_of(name).options.values():
         if option.choices or isinstance(option.value, bool):
             options[option.name] = lots.choice(option.choices or (True, False))
+    options.pop("endless", None)  # most tests play to the end
     return rules_of(name, **options)
+
+
+def table_of(rules, wanted):
+    """Names for as near that many players as the rules allow."""
+    return seat_names(min(rules.seating.sizes, key=lambda seats: abs(seats - wanted)))
 
 
 def new_game(name, seed):
     lots = random.Random(seed)
     rules = some_rules(name, lots)
-    seats = min(rules.seating.most, max(rules.seating.fewest, lots.randint(1, 3)))
-    return Game(rules, NAMES[:seats], seed=seed), lots
+    return Game(rules, table_of(rules, lots.randint(1, 3)), seed=seed), lots
 
 
 def any_move(game, lots):

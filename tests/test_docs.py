@@ -6,11 +6,11 @@ import shlex
 import pytest
 from support import GAMES, ROOT, dicelang, rules_of, text_of, write
 
-from dicelang.dsl.calls import MEANINGS
-from dicelang.dsl.expressions import BUILT_IN
-from dicelang.dsl.parser import keywords
-from dicelang.repl.asides import ASIDES
+from dicelang.dsl.compile.calls import MEANINGS
+from dicelang.dsl.compile.expressions import BUILT_IN
+from dicelang.dsl.syntax.parser import keywords
 from dicelang.repl.cli import dicelang as group
+from dicelang.repl.terminal.requests import COMMANDS
 
 PAGES = {
     path.relative_to(ROOT).as_posix(): path.read_text("utf-8")
@@ -46,7 +46,7 @@ def test_examples(page):
 
 def test_each_function_has_an_example_that_holds():
     rows = dict(re.findall(r"^\| `(\w+)\(.*?\)` \| .* \| `(.*)` \|$", REFERENCE, re.M))
-    assert rows.keys() == MEANINGS.keys() - {"any", "best"}  # which other sections describe
+    assert rows.keys() == MEANINGS.keys() - {"all", "any", "best"}  # which other sections describe
     lines = "".join(f"  expect {example}\n" for example in rows.values())
     write("all.dice", f'game "All" based on yacht\ntest "t" with A, B\n  play "1 2 3 4 6"\n{lines}')
     assert dicelang("check", "all.dice").code == 0
@@ -59,12 +59,12 @@ def test_the_reference_has_every_word_of_the_language():
 
 
 def test_the_manual_has_every_command_flag_game_and_option():
-    commands = group.commands.values()
+    commands = [group.get_command(None, name) for name in group.list_commands(None)]
     flags = {p.opts[0] for c in commands for p in c.params if not getattr(p, "hidden", True)}
     options = {option for name in GAMES for option in rules_of(name).options}
     assert [flag for flag in flags if flag not in MANUAL] == []
     assert [c.name for c in commands if f"dicelang {c.name}" not in MANUAL] == []
-    assert [name for name in ASIDES if f"`{name}" not in MANUAL] == []
+    assert [name for name in COMMANDS if f"`{name}" not in MANUAL] == []
     assert [name for name in {*GAMES, *options} if f"`{name}" not in PAGES["docs/games.md"]] == []
 
 
@@ -78,7 +78,9 @@ def test_the_readme_is_short_and_shows_the_real_thing():
 @pytest.mark.parametrize("page", PAGES)
 def test_links_and_paths_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\(([\w./-]*)#?([\w-]*)\)", PAGES[page]):
-        text = ((ROOT / page).parent / target).read_text("utf-8") if target else PAGES[page]
+        text = (
+            ((ROOT / page).parent / target).read_text("utf-8", "replace") if target else PAGES[page]
+        )
         headings = [h.lower().replace(" ", "-") for h in re.findall(r"^#+ (.*)", text, re.M)]
         assert not anchor or anchor in headings
     for path in re.findall(r"`((?:dsl|interpreter|repl|tests|docs)/[\w./-]*)`", PAGES[page]):

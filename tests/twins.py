@@ -1,50 +1,197 @@
-"""Pairs of games that differ only in dice which one player has never seen."""
+"""Pairs of games that one player must not be able to tell apart, decided from the rules alone.
 
-from support import NAMES, any_move, some_rules
+What the rules give a player is worked out here afresh, from the declarations and the true state:
+the variables that they may see, each `show` to them, what is announced, and the open part of each
+move and throw. No view, news or screen has a say in which games are twins, so a leak in one of
+those cannot hide itself.
+"""
 
-from dicelang.interpreter import Game, MoveError
+import copy
+from typing import NamedTuple
+from unittest import mock
+
+from support import NAMES, any_move
+
+from dicelang.dsl.core.values import ASKER, ME, OFFERED, Type
+from dicelang.interpreter import Game, MoveError, RulesError
+from dicelang.interpreter.engine import machine
 
 
-def twins(rules, lots, seats=2, length=14):
-    """Yields (game, twin, viewer) at each decision.
+class Outcome(NamedTuple):
+    """A game after a step, and all that the rules gave the viewer in that step."""
 
-    Both get the same moves and, for the viewer, the same news; each throw that the viewer is not
-    told of is drawn afresh for the twin.
+    game: Game
+    given: object
+
+
+def fork(game):
+    other = copy.copy(game)
+    other.steps, other._news, other._views = list(game.steps), list(game._news), {}
+    return other
+
+
+def _may_see(rules, state, var, owner, seat):
+    if var.seen is None:
+        return True
+    holder = owner if var.per_player else state[ME.index]
+    if not var.per_player and state[ASKER.index] >= 0:
+        holder = state[ASKER.index]
+    return (var.seen_by_owner and holder == seat) or state[rules.slot(var.seen, owner)] >> seat & 1
+
+
+def _visible(game, seat):
+    rules, state = game.rules, game.laid_open()
+    found = []
+    for var in (var for var in rules.variables if var.scope != "scratch"):
+        for owner, slot in enumerate(rules.slots(var, len(game.players))):
+            if _may_see(rules, state, var, owner, seat):
+                found.append(state[slot])
+            elif var.conceals == "kinds":
+                found.append(len(rules.packing.each(state[slot])))
+            elif var.conceals == "faces":
+                found.append(sorted(side.die.name for side in rules.packing.each(state[slot])))
+    return found
+
+
+def _open_part(game, text, seat):
+    """Of a move or throw that is about to be made."""
+    rules, state, words = game.rules, game.laid_open(), text.split()
+    if game.awaiting == "dice":
+        var, owner, _ = machine.machine_for(rules).due(state)
+        return text if _may_see(rules, state, var, owner, seat) else len(words)
+    offered = (each for at, each in enumerate(rules.actions) if state[OFFERED.index] >> at & 1)
+    action = next((each for each in offered if each.name == words[0]), None)
+    picks = action.picks if action else ()
+    if state[ME.index] != seat and action and action.sealed:
+        return "sealed"
+    if state[ME.index] != seat and any(pick.secret for pick in picks):
+        return words[0], [
+            word for word, pick in zip(words[1:], picks, strict=False) if not pick.secret
+        ]
+    from_a_cup = picks and picks[-1].var.type is Type.DICE
+    from_a_cup = from_a_cup and any(var.seen for var in picks[-1].among[0].reads)
+    return (words[: len(picks)], len(words)) if from_a_cup and state[ME.index] != seat else text
+
+
+def outcome(game, text, viewer):
+    """The game itself is left as it was."""
+    game, seat, told_by = fork(game), game.seat(viewer), machine.told_by
+    given = [_open_part(game, text, seat)]
+
+    def overhear(rules, step, values, state):
+        concealed = step.kind == "unsealed" and state[ME.index] != seat
+        if concealed:  # a pick from a cup, or in secret, stays so when its move is shown
+            picks = zip(rules.actions[step.about].picks, values, strict=True)
+            given.append((step, *(value for pick, value in picks if not pick.concealed)))
+        else:
+            given.append((step, *values))
+        if step.kind == "show" and values[1] >> seat & 1:
+            given.append(state[rules.slot(step.about, values[0])])
+        return told_by(rules, step, values, state)
+
+    try:
+        with mock.patch.object(machine, "told_by", overhear):
+            game.step(text)
+    except MoveError:
+        return Outcome(game, "refused")
+    except RulesError:
+        return Outcome(game, "fault")
+    return Outcome(game, [given, _visible(game, seat)])
+
+
+def _any_throw(game, lots):
+    dice = machine.machine_for(game.rules).outcome(game.laid_open(), lots)
+    return " ".join(game.view().speller.dice(dice))
+
+
+def _steps_like(twin, text, seat, lots):
+    """Steps for the twin that look like this one from that seat, ending with the very same."""
+    if twin.awaiting == "dice":
+        others = [_any_throw(twin, lots) for _ in range(3)]
+    else:
+        others = lots.sample(twin.legal_moves(), len(twin.legal_moves()))
+    looks = _open_part(twin, text, seat)
+    return [*[other for other in others if _open_part(twin, other, seat) == looks][:3], text]
+
+
+def in_step(rules, lots, seats=2, length=14):
+    """Yields (outcome, twin's outcome, viewer) for each step of two games that began as twins.
+
+    The twin's hidden throws and picks are made afresh. The last pair may be twins no longer.
     """
-    viewer = lots.choice(NAMES[:seats])
-    pair = [Game(rules, NAMES[:seats], first="Ann", manual_dice=True) for _ in range(2)]
-    game, twin = pair
+    seat = lots.randrange(seats)
+    viewer, game = NAMES[seat], Game(rules, NAMES[:seats], first="Ann", manual_dice=True)
+    twin = fork(game)
     for _ in range(length * 3):
         if game.over:
             return
-        if game.awaiting == "move":
-            yield game, twin, viewer
-        clocks = game.clock, twin.clock
-        step = _step(game, lots)
-        game.play(step)
-        for attempt in [_step(twin, lots, step) for _ in range(8)] + [step]:
-            try:
-                twin.play(attempt)
-            except MoveError:
-                continue
-            if twin.events(viewer, clocks[1]) == game.events(viewer, clocks[0]):
+        text = _any_throw(game, lots) if game.awaiting == "dice" else any_move(game, lots)
+        ours = outcome(game, text, viewer)
+        for other in _steps_like(twin, text, seat, lots):
+            if (theirs := outcome(twin, other, viewer)).given == ours.given:
                 break
-            twin.undo()
-        else:
-            return  # the dice have been shown, and the viewer can now tell the games apart
+        yield ours, theirs, viewer
+        if ours.given != theirs.given or ours.given == "fault":
+            return
+        game, twin = ours.game, theirs.game
 
 
-def _step(game, lots, like=None):
-    if game.awaiting == "dice":
-        die = game.rules.packing.kinds[0]
-        return " ".join(str(lots.choice(die.sides)) for _ in range(game.view().dice))
-    if like is None:
-        return any_move(game, lots)
-    verb, size = like.split()[0], len(like.split())
-    alike = [m for m in game.legal_moves() if (m.split()[0], len(m.split())) == (verb, size)]
-    return lots.choice(alike or [like])
+def twins(rules, lots, seats=2, length=14):
+    """Yields (game, twin, viewer) at each decision."""
+    for ours, theirs, viewer in in_step(rules, lots, seats, length):
+        if ours.given == theirs.given != "fault" and ours.game.awaiting == "move":
+            yield ours.game, theirs.game, viewer
 
 
-def twin_games(name, lots, tries=4):
-    for _ in range(tries):
-        yield from twins(some_rules(name, lots), lots, lots.randint(2, 3))
+# ---- Small rulesets that use their secrets in every way
+
+_SECRETS = ["total(cup)", "total(pot)", "total(rival's cup)", "count(cup, 1)", "highest(pot)"]
+_EFFECTS = [
+    "let unused{n} = {secret}",
+    "let risk{n} = 6 / ({secret} - 2)",
+    "if {secret} > 2: add 0 to score",
+    "if {secret} > 2: add 1 to score",
+    "set note to pot",
+    "set note to rival's cup",
+    "set rival's note to cup",
+    "show pot to me",
+    "show cup to rival",
+    "show cup to everyone",
+    "throw cup",
+    "throw pot",
+    "throw hand",
+    "add 1 to score",
+    "add 1 to score",
+    "end turn",
+    "end turn",
+]
+_ACTIONS = [
+    "action {verb}",
+    "action {verb}",
+    "action {verb} face from 1 to 3",
+    "action {verb} pick from some of hand\n  let gain = points(pick)",
+    "action {verb} pick from some of cup\n  throw pick",
+    "action {verb} pick from some of cup\n  set note to pick",
+    'action {verb}\n  only if cup has [1] else "you hold {{cup}}"',
+]
+
+
+def invented(lots):
+    def effect(n):
+        return "  " + lots.choice(_EFFECTS).format(n=n, secret=lots.choice(_SECRETS))
+
+    lines = [
+        'game "Secrets"\nplayers 2 or more',
+        "define rival = next(me)",
+        "player has cup = 2d3, seen by owner\nplayer has note = 0d3, seen by owner",
+        "round has pot = 1d3, hidden\nturn has hand = 2d3",
+        f"combos points for hand\n  one: [1] scores 10 * {lots.choice([*_SECRETS, '5'])}",
+        "on round start\n  throw everyone's cup\n  throw pot",
+        "on turn start: throw hand",
+        "action rest: end turn",
+    ]
+    for verb in ("ask", "bet", "cut"):
+        lines.append(lots.choice(_ACTIONS).format(verb=verb))
+        effects = [effect(n) for n in range(lots.randint(1, 2))]
+        lines += sorted(set(effects), key=lambda line: ("end turn" in line, line))
+    return "\n".join([*lines, "game ends after 2 rounds\n"])

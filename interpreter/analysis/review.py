@@ -1,17 +1,23 @@
-"""After a game: what each decision cost, and what the dice gave or took."""
+"""After a game: what each decision cost and what the dice gave or took, in figures and in words.
 
+The judge is whichever method `best` uses. A decision is judged from the view that its player had.
+"""
+
+from contextlib import suppress
 from dataclasses import dataclass, field
 
-from dicelang.dsl.core import LAST_ROUND, ME, ROUND, Type
+from dicelang.dsl.core.values import LAST_ROUND, ME, ROUND, Type
 from dicelang.dsl.diagnostics import DicelangError
-from dicelang.interpreter.analysis.explorer import Unsolved
-from dicelang.interpreter.bots import Progress, casual, make_bot
-from dicelang.interpreter.bots.best import Solver
-from dicelang.interpreter.bots.bluffer import Bluffer
-from dicelang.interpreter.faces import read_throw
-from dicelang.interpreter.game import Game, Step
-from dicelang.interpreter.machine import Choice, machine_for
-from dicelang.interpreter.view import Moment, View, mover_view
+from dicelang.interpreter.bots import Bot, make_bot
+from dicelang.interpreter.engine.machine import Choice, machine_for
+from dicelang.interpreter.engine.view import Moment, View, mover_view
+from dicelang.interpreter.play.game import Game, Step
+from dicelang.interpreter.progress import Progress
+from dicelang.interpreter.solve.answer import Unsolved
+from dicelang.interpreter.text.faces import read_draw, read_throw
+
+_TOLD = 3  # slips of each player
+_ROUNDING = 1e-6  # a smaller cost is none
 
 
 @dataclass
@@ -25,70 +31,128 @@ class Slip:
 
 @dataclass
 class Account:
-    """`luck` is None where best play is not known."""
+    """`luck` is None where best play is not known. `sentences` say all the rest in words."""
 
     name: str
     lost: float = 0.0
     luck: float | None = None
     slips: list[Slip] = field(default_factory=list)
+    decisions: int = 0  # that were judged
+    best_moves: int = 0  # among them
+    sentences: list[str] = field(default_factory=list)
 
 
 @dataclass
 class Review:
+    """If `chance`, the figures are chances from 0 to 1, and otherwise points."""
+
     measure: str
     chance: bool
     players: list[Account]
+    summary: str
 
 
 def review(game: Game, progress: Progress) -> Review:
-    """Each decision is judged from the view that its player had."""
-    rules = game.rules
+    rules, seats = game.rules, len(game.players)
     if rules.hidden and not game.over:
-        raise DicelangError("this game is not over, and a review would show hidden dice")
-    bot = make_bot("best", rules, len(game.players), progress)
+        raise DicelangError("this game is not over, and a review would show what is hidden")
+    for level in ("best", "casual"):
+        judge = make_bot(level, rules, seats, progress)
+        accounts, passed_over = _accounts(game, judge, progress)
+        if not passed_over or any(account.decisions for account in accounts):
+            break
+    measure = judge.measure
+    if judge.goal == "turn" and rules.thresholds:
+        measure += ", leaving out the last round"
+    summary = f"Each decision was judged by {measure}."
+    if passed_over:
+        summary += f" {passed_over:,} could not be worked out."
+    for account in accounts:
+        account.slips = sorted(account.slips, key=lambda slip: -slip.cost)[:_TOLD]
+        account.sentences = _in_words(account, judge.chance)
+    return Review(measure, judge.chance, accounts, summary)
+
+
+def _accounts(game: Game, judge: Bot, progress: Progress) -> tuple[list[Account], int]:
+    """With the number of decisions that were beyond the judge."""
     accounts = {name: Account(name) for name in game.players}
-    exact = bot if isinstance(bot, Solver) else None
-    judge = bot if isinstance(bot, Bluffer) and bot.trained else exact
-    guesser = bot if judge else make_bot("casual", rules, len(game.players), progress)
-    by_turn = bool(exact and exact.goal == "turn")
     made: list[Moment] = []
+    passed_over = 0
     for at, step in enumerate(game.steps):
         progress("Going through the game", at / len(game.steps))
-        account, state = accounts[step.player], step.before.state
-        if step.before.rivals or (by_turn and state[LAST_ROUND.index]):
+        state = step.before.state
+        if step.before.rivals or (judge.goal == "turn" and state[LAST_ROUND.index]):
             continue
-        try:
-            if step.choice:
-                view = mover_view(rules, game.players, state, reversed(made))
-                made.append(Moment(state, step.choice))
+        if step.choice:
+            view = mover_view(game.rules, game.players, state, reversed(made))
+            made.append(Moment(state, step.choice))
+            try:
                 if view.choices[1:]:
-                    worth = judge.worth(view) if judge else dict(guesser.advise(view, at).ranking)
-                    _note(account, view, step, worth)
-            elif exact:
-                machine, landed = machine_for(rules), list(state)
-                due = machine.due(state)
-                assert due
-                machine.land(
-                    landed, read_throw(rules.packing, step.text, rules.packing.waiting(due[2]))
-                )
-                account = accounts[game.players[state[ME.index]]]
-                account.luck = (account.luck or 0.0) + exact.value(landed) - exact.value(state)
-        except Unsolved:
-            continue
-    for account in accounts.values():
-        account.slips = sorted(account.slips, key=lambda slip: -slip.cost)[:3]
-    measure = judge.measure if judge else casual.MEASURE
-    measure += ", leaving out the last round" * (by_turn and bool(rules.thresholds))
-    chance = exact.goal == "win" if exact else bool(judge)
-    return Review(measure, chance, list(accounts.values()))
+                    _note(accounts[step.player], view, step, judge.worth(view))
+            except Unsolved:
+                passed_over += 1
+        elif judge.goal in ("win", "score", "turn") and not game.rules.hidden:
+            account = accounts[game.players[state[ME.index]]]
+            with suppress(Unsolved):
+                luck = judge.value(_landed(game, step)) - judge.value(state)
+                account.luck = (account.luck or 0.0) + luck
+    return list(accounts.values()), passed_over
+
+
+def _landed(game: Game, step: Step) -> list[int]:
+    """The position just after a throw or a draw."""
+    machine, pack, state = machine_for(game.rules), game.rules.packing, list(step.before.state)
+    due = machine.due(state)
+    assert due
+    if bag := machine.bag(state):
+        machine.land(state, read_draw(pack, step.text, bag[1], len(pack.each(due[2]))))
+    else:
+        machine.land(state, read_throw(pack, step.text, pack.waiting(due[2])))
+    return state
 
 
 def _note(account: Account, view: View, step: Step, worth: dict[Choice, float]) -> None:
+    """A move that has no worth of its own leads back to the same position, and costs nothing."""
     assert step.choice
     best = max(worth, key=worth.__getitem__)
-    if (cost := worth[best] - worth.get(step.choice, worth[best])) > 1e-6:
-        speller = view.speller
-        places = (view.read(var) for var in view.rules.dice if var.label)
-        dice = " / ".join(speller.word(Type.DICE, d) for d in places if view.rules.packing.faces(d))
-        account.lost += cost
-        account.slips.append(Slip(view.read(ROUND), dice, step.text, speller.move(best), cost))
+    cost = worth[best] - worth.get(step.choice, worth[best])
+    account.decisions += 1
+    if cost <= _ROUNDING:
+        account.best_moves += 1
+        return
+    speller = view.speller
+    places = (view.read(var) for var in view.rules.dice if var.label)
+    dice = " / ".join(speller.word(Type.DICE, d) for d in places if view.rules.packing.faces(d))
+    account.lost += cost
+    account.slips.append(Slip(view.read(ROUND), dice, step.text, speller.move(best), cost))
+
+
+def _in_words(account: Account, chance: bool) -> list[str]:
+    name, right, decisions = account.name, account.best_moves, account.decisions
+
+    def amount(size: float) -> str:
+        figure = 100 * size if chance else size
+        number = "less than 0.1" if figure < 0.05 else f"{figure:,.{1 if figure < 100 else 0}f}"
+        return f"{number}%" if chance else f"{number} points"
+
+    of_what = " in the chance to win" if chance else " on average"
+    if not decisions:
+        found = [f"{name} had no decision to judge."]
+    elif right == decisions:
+        found = [f"{name} chose the best move every time."]
+    else:
+        others = "The other one" if decisions - right == 1 else "The others together"
+        found = [
+            f"{name} chose the best move {right:,} of {decisions:,} times. "
+            f"{others if right else 'That'} cost {amount(account.lost)}{of_what}."
+        ]
+    for slip in account.slips:
+        holding = f", with {slip.dice}" if slip.dice else ""
+        found.append(
+            f'In round {slip.round}{holding}, {name} played "{slip.played}". '
+            f'"{slip.better}" was better, by {amount(slip.cost)}.'
+        )
+    if account.luck is not None:
+        how = "better" if account.luck >= 0 else "worse"
+        found.append(f"{name}'s throws were {how} than usual, by {amount(abs(account.luck))}.")
+    return found

@@ -9,19 +9,24 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from dicelang.dsl.core.ruleset import Recipe, Ruleset
 from dicelang.dsl.diagnostics import DicelangError
-from dicelang.dsl.ruleset import Ruleset
+from dicelang.dsl.loader import build
 from dicelang.interpreter.analysis import study
-from dicelang.interpreter.analysis.batches import Batch, Tally, play_batch, remember
-from dicelang.interpreter.analysis.cards import cores
-from dicelang.interpreter.bots import Progress, check_level, make_bot, silent
-from dicelang.interpreter.game import check_seats
+from dicelang.interpreter.analysis.batch import Batch
+from dicelang.interpreter.analysis.plain import play_on_machine
+from dicelang.interpreter.analysis.tally import Tally
+from dicelang.interpreter.bots import make_bot
 from dicelang.interpreter.kernel.assembly import NoKernel
-from dicelang.interpreter.kernel.runner import kernel_for
+from dicelang.interpreter.play.levels import check_level
+from dicelang.interpreter.play.players import check_seats
+from dicelang.interpreter.progress import Progress, cores, silent
 
 STEP_LIMIT = 100_000
 _LARGEST = 100_000  # games in a batch
-_SECONDS = 0.1  # that a batch should take
+_SECONDS = 0.1  # that a batch should take, at least
+_TRIPS = 4  # and how many times as long as its way to the worker and back
+_built: dict[Recipe, Ruleset] = {}  # spares the batches in one process from building rules again
 
 
 def simulate(
@@ -41,59 +46,84 @@ def simulate(
     Batches go to `executor`, about `jobs` at a time, or else to threads. The result depends on
     neither. On KeyboardInterrupt it is that of the games played so far.
     """
-    levels = tuple(map(check_level, bots))
+    levels = tuple(check_level(level, rules) for level in bots)
     check_seats(rules, len(levels))
     if games < 1:
         raise DicelangError("play at least one game")
     seed = secrets.randbits(32) if seed is None else seed
     jobs, notes = jobs or cores(), []
-    remember(rules)
+    _remember(rules)
     progress("Compiling", None)
-    try:
-        kernel_for(rules)
-    except NoKernel as why:
-        notes.append(f"This ran on the plain machine, which is slow, because {why}.")
     for level in sorted(set(levels) - {"random"}):
         notes.append(f"The {level} bot {make_bot(level, rules, len(levels), progress).aim}.")
     # The first of the bots starts, and the rest follow in the game's direction.
     seats = [
         place * (1 if rules.seating.clockwise else -1) % len(levels) for place in range(len(levels))
     ]
-    batch = Batch(rules.recipe, tuple(levels[place] for place in seats), seed, 0, games, step_limit)
+    by_seat = tuple(levels[place] for place in seats)
+    batch = Batch(rules.recipe, by_seat, seed, 0, games, step_limit, on_kernel=True)
     tally, duels, interrupted = Tally(), [Tally(), Tally()], True
     threads = ThreadPoolExecutor(jobs)
-    with suppress(KeyboardInterrupt):
-        _gather(batch, tally, executor or threads, jobs, "Playing", progress)
-        fewest = max(2, rules.seating.fewest)
-        if fewest <= rules.seating.most and rules.actions and tally["finished"]:
+    try:
+        try:
+            _gather(batch, tally, executor or threads, jobs, "Playing", progress)
+        except NoKernel as why:  # perhaps only now that some hand has outgrown it
+            notes.insert(0, f"This ran on the plain machine, which is slow, because {why}.")
+            batch, tally = replace(batch, on_kernel=False), Tally()
+            _gather(batch, tally, executor or threads, jobs, "Playing", progress)
+        fewest = next((size for size in rules.seating.sizes if size > 1), 0)
+        if fewest and rules.actions and tally.counts["finished"]:
             for seat, duel in enumerate(duels):  # `casual` starts in half of them
                 table = tuple("casual" if at == seat else "random" for at in range(fewest))
                 match = replace(batch, bots=table, count=(skill_games + seat) // 2)
-                _gather(match, duel, executor or threads, jobs, "Measuring skill", progress)
+                with suppress(NoKernel):
+                    _gather(match, duel, executor or threads, jobs, "Measuring skill", progress)
         interrupted = False
-    threads.shutdown(wait=False, cancel_futures=True)
+    except KeyboardInterrupt:
+        pass
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
     facts = {"game": rules.title, "seed": seed, "interrupted": interrupted, "notes": notes}
     return facts | study.summary(rules, tally, levels, seats, duels)
+
+
+def _remember(rules: Ruleset) -> Ruleset:
+    if len(_built) > 16:
+        _built.clear()
+    return _built.setdefault(rules.recipe, rules)
+
+
+def _timed(batch: Batch) -> tuple[Tally, float]:
+    """What a worker does. Raises NoKernel."""
+    start, play = time.perf_counter(), play_on_machine
+    if batch.on_kernel:
+        from dicelang.interpreter.analysis.playouts import play_on_kernel as play
+    tally = play(_built.get(batch.recipe) or _remember(build(batch.recipe)), batch)
+    return tally, time.perf_counter() - start
 
 
 def _gather(
     whole: Batch, tally: Tally, executor: Executor, jobs: int, task: str, progress: Progress
 ) -> None:
-    """Batches grow until they take a moment each, and only a few are ever waiting."""
-    waiting: deque[tuple[Future[Tally], float]] = deque()
-    sent, size = 0, 1
+    """Batches grow until they take a moment each, and only a few are ever waiting.
+
+    They are sized by the worker's own clock: a slow round trip calls for more games, not fewer.
+    """
+    waiting: deque[tuple[Future[tuple[Tally, float]], float]] = deque()
+    sent, size, trip = 0, 1, float("inf")
     try:
         while sent < whole.count or waiting:
             while sent < whole.count and len(waiting) < 2 * jobs:
                 count = max(1, min(size, (whole.count - sent + jobs - 1) // jobs))
                 batch = replace(whole, first=sent, count=count)
-                waiting.append((executor.submit(play_batch, batch), time.perf_counter()))
+                waiting.append((executor.submit(_timed, batch), time.perf_counter()))
                 sent += count
-            progress(task, tally["games"] / whole.count)
-            part = waiting[0][0].result()
-            took = time.perf_counter() - waiting.popleft()[1]
+            progress(task, tally.counts["games"] / whole.count)
+            part, worked = waiting[0][0].result()
+            trip = min(trip, time.perf_counter() - waiting.popleft()[1] - worked)
             tally.add(part)
-            size = max(1, min(_LARGEST, 16 * size, int(part["games"] * 2 * _SECONDS / took)))
+            fitting = part.counts["games"] * max(_SECONDS, _TRIPS * trip) / max(worked, 1e-6)
+            size = max(1, min(_LARGEST, 16 * size, int(fitting)))
     finally:
         for future, _ in waiting:
             future.cancel()

@@ -1,48 +1,32 @@
 """Turn the counts of many games into an author's answers. Margins are for 95% confidence."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from math import hypot, sqrt
-from statistics import NormalDist
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from dicelang.dsl.ruleset import Ruleset
-from dicelang.interpreter.analysis.batches import Tally
+from dicelang.dsl.core.ruleset import Ruleset
+from dicelang.interpreter.analysis.statistics import DOUBT, Mean, Share, means_differ, shares_differ
+from dicelang.interpreter.analysis.tally import Spread, Tally
 from dicelang.interpreter.kernel.program import picked_combos
 
-Z = NormalDist().inv_cdf(0.975)
+Study = Mapping[str, Any]  # what `simulate --json` prints
+Measure = Mean | Share
 
 
 def _share(hits: float, tries: int) -> dict[str, float] | None:
-    """Wilson's interval, which stays honest near 0 and 1."""
     if not tries:
         return None
-    rate, pull = hits / tries, Z * Z / tries
-    middle = (rate + pull / 2) / (1 + pull)
-    margin = Z * sqrt(rate * (1 - rate) / tries + pull / (4 * tries)) / (1 + pull)
+    low, high = Share(hits / tries, tries).interval()
+    return {"rate": hits / tries, "low": low, "high": high, "of": tries}
+
+
+def _spread(spread: Spread) -> dict[str, Any]:
+    mean = spread.mean()
     return {
-        "rate": rate,
-        "low": max(0, middle - margin),
-        "high": min(1, middle + margin),
-        "of": tries,
+        "mean": mean.value,
+        "margin": mean.margin,
+        "deviation": mean.deviation,
+        "histogram": sorted(spread.bars.items()),
     }
-
-
-def _spread(tally: Tally, *name: object) -> dict[str, Any]:
-    counts = tally.spread(*name)
-    size = max(1, sum(counts.values()))
-    mean = tally["sum", *name] / size
-    deviation = sqrt(sum(n * (value - mean) ** 2 for value, n in counts.items()) / max(1, size - 1))
-    margin = Z * deviation / sqrt(size)
-    return {
-        "mean": mean,
-        "margin": margin,
-        "deviation": deviation,
-        "histogram": list(counts.items()),
-    }
-
-
-def _wins(tally: Tally, seat: int) -> float:
-    return sum(count / sharers for sharers, count in tally.spread("won", seat).items() if count)
 
 
 def summary(
@@ -53,81 +37,85 @@ def summary(
     duels: Sequence[Tally],
 ) -> dict[str, Any]:
     """Wins, scores and length are of finished games. Uses are per game, cut off or not."""
-    games, finished = tally["games"], tally["finished"]
+    counts = tally.counts
+    games, finished = counts["games"], counts["finished"]
 
     def used(what: str, name: str) -> float:
-        return tally["used", what, name] / max(1, games)
+        return tally.used[what, name] / max(1, games)
 
     boxes = {}
     for box in rules.boxes:
-        filled = tally["used", "filled", box.name]
+        filled = tally.used["filled", box.name]
         boxes[box.name] = {
             "filled": used("filled", box.name),
-            "scored": _share(tally["used", "scored", box.name], filled),
-            "mean": tally["used", "points", box.name] / max(1, filled),
+            "scored": _share(tally.used["scored", box.name], filled),
+            "mean": tally.used["points", box.name] / max(1, filled),
         }
-    won = sum(_wins(duel, seat) for seat, duel in enumerate(duels))
+    won = sum(duel.wins(seat) for seat, duel in enumerate(duels))
     return {
         "games": games,
-        "steps": tally["steps"],
+        "steps": counts["steps"],
         "cut_off": games - finished,
         "seats": [
             {
                 "bot": level,
-                "wins": float(_wins(tally, seat)),
-                "share": _share(_wins(tally, seat), finished),
-                **_spread(tally, "score", seat),
+                "wins": tally.wins(seat),
+                "share": _share(tally.wins(seat), finished),
+                **_spread(tally.scores[seat]),
             }
             for level, seat in zip(levels, seats, strict=True)
         ],
-        "turns": _spread(tally, "turns"),
-        "shared_wins": _share(tally["shared"], finished),
-        "leader_loses": _share(tally["led"] - tally["held"], tally["led"]),
-        "skill": _share(won, sum(duel["finished"] for duel in duels)),
+        "turns": _spread(tally.turns),
+        "shared_wins": _share(counts["shared"], finished),
+        "nobody_wins": _share(counts["unwon"], finished),
+        "leader_loses": _share(counts["led"] - counts["held"], counts["led"]),
+        "skill": _share(won, sum(duel.counts["finished"] for duel in duels)),
         "actions": {action.name: used("action", action.name) for action in rules.actions},
         "combos": {name: used("combo", name) for name in picked_combos(rules)},
         "boxes": boxes,
     }
 
 
-class Measure(NamedTuple):
-    value: float
-    margin: float
-    is_share: bool
+def measures(study: Study) -> dict[str, Measure]:
+    """The figures that are subject to noise, by name."""
+    seats, finished = study["seats"], study["games"] - study["cut_off"]
+    found: dict[str, Measure] = {}
+
+    def note_share(name: str, share: Mapping[str, Any] | None) -> None:
+        if share:
+            found[name] = Share(share["rate"], share["of"])
+
+    def note_mean(name: str, spread: Mapping[str, Any]) -> None:
+        if finished:
+            found[name] = Mean(spread["mean"], spread["deviation"], finished)
+
+    can_be_lost = len(seats) > 1 or (finished and study["nobody_wins"]["rate"])
+    for place, seat in enumerate(seats if can_be_lost else (), 1):
+        note_share(f"seat {place} wins", seat["share"])
+    for place, seat in enumerate(seats, 1):
+        note_mean(f"seat {place} score", seat)
+    note_mean("turns", study["turns"])
+    note_share("shared wins", study["shared_wins"] if seats[1:] else None)
+    note_share("half-time leader loses", study["leader_loses"])
+    note_share("casual beats random", study["skill"])
+    for name, box in study["boxes"].items():
+        note_share(f"{name.lower()} scores", box["scored"])
+    return found
 
 
-def measures(study: Mapping[str, Any]) -> dict[str, Measure]:
-    """The figures that have a margin, by name."""
+def differences(studies: Sequence[Study]) -> list[list[str]]:
+    """For each study, the measures in which it differs from the first by more than noise.
 
-    def each() -> Iterator[tuple[str, Any]]:
-        for place, seat in enumerate(study["seats"] if study["seats"][1:] else (), 1):
-            yield f"seat {place} wins", seat["share"]
-        for place, seat in enumerate(study["seats"], 1):
-            yield f"seat {place} score", seat
-        yield "turns", study["turns"]
-        yield "shared wins", study["shared_wins"] if study["seats"][1:] else None
-        yield "half-time leader loses", study["leader_loses"]
-        yield "casual beats random", study["skill"]
-        for name, box in study["boxes"].items():
-            yield f"{name.lower()} scores", box["scored"]
+    The doubt is shared out among all the comparisons (Bonferroni), so that of the tables in which
+    nothing really differs, at most one in twenty has a mark anywhere.
+    """
+    first, *others = map(measures, studies)
+    doubt = DOUBT / max(1, sum(name in first for other in others for name in other))
 
-    return {
-        name: Measure(found["rate"], (found["high"] - found["low"]) / 2, True)
-        if "rate" in found
-        else Measure(found["mean"], found["margin"], False)
-        for name, found in each()
-        if found
-    }
+    def differ(a: Measure | None, b: Measure) -> bool:
+        if isinstance(a, Mean) and isinstance(b, Mean):
+            return means_differ(a, b, doubt)
+        return isinstance(a, Share) and isinstance(b, Share) and shares_differ(a, b, doubt)
 
-
-def differences(first: Mapping[str, Any], other: Mapping[str, Any]) -> list[str]:
-    """The measures that differ by more than noise, allowing for how many are compared."""
-    ours, theirs = measures(first), measures(other)
-    shared = [name for name in ours if name in theirs]
-    strict = NormalDist().inv_cdf(1 - 0.025 / max(1, len(shared))) / Z
-    return [
-        name
-        for name in shared
-        if abs(ours[name].value - theirs[name].value)
-        > strict * hypot(ours[name].margin, theirs[name].margin) + 1e-9
-    ]
+    marks = [[name for name in other if differ(first.get(name), other[name])] for other in others]
+    return [[], *marks]

@@ -1,56 +1,59 @@
-"""The best bot where dice are hidden: it plays a mixed strategy, trained for each kind of round."""
+"""The best bot for two players with secrets: it plays the solved game's mixture of moves."""
 
+import math
 import random
+from contextlib import suppress
 from functools import cached_property
 
-from dicelang.dsl.ruleset import Ruleset
-from dicelang.interpreter.analysis.bluffing import Rounds
-from dicelang.interpreter.analysis.explorer import Unsolved
-from dicelang.interpreter.bots import Advice, Bot, Progress, casual, silent
-from dicelang.interpreter.filetests import seat_names
-from dicelang.interpreter.game import Game
-from dicelang.interpreter.machine import Choice
-from dicelang.interpreter.view import View
+from dicelang.dsl.core.ruleset import Ruleset
+from dicelang.interpreter.bots import casual
+from dicelang.interpreter.bots.bot import Advice, Bot, ranked
+from dicelang.interpreter.bots.reasoner import Reasoner
+from dicelang.interpreter.engine.machine import Choice
+from dicelang.interpreter.engine.view import View
+from dicelang.interpreter.progress import Progress, silent
+from dicelang.interpreter.solve.answer import Unsolved
+from dicelang.interpreter.solve.hidden.bluffing import solve_game
+from dicelang.interpreter.solve.hidden.strategy import verdicts
+
+_MIXTURE = "how often best play makes the move here"
 
 
 class Bluffer(Bot):
-    aim = "mixes true calls and bluffs, to win each round against an opponent who does the same"
-    measure = "the chance to win a round against a strong player"
-    trained = True  # for the first round
+    """Raises Unsolved if the game is too large, or for another number of players."""
+
+    aim = "plays for the chance to win, mixing its moves so that nobody can take advantage of it"
+    measure = "the chance to win against best play"
 
     def __init__(self, rules: Ruleset, seats: int, progress: Progress) -> None:
-        self.rules, self.seats = rules, seats
-        self.rounds = Rounds(rules, seats, False, progress)
-        names = seat_names(seats)
-        example = Game(rules, names, seed=0, first=names[0])
-        try:
-            if example.awaiting == "move":
-                self.rounds.mix(example.view(example.player))
-        except Unsolved as why:
-            self.trained = False
-            self.aim = f"falls back to casual play until a round is small enough to train on: {why}"
-        self.rounds.progress = silent
+        if seats != 2:
+            raise Unsolved("a game with secrets is solved only for two")
+        self.rules, self._games = rules, solve_game(rules, False, progress)
 
     @cached_property
-    def _casual(self) -> Bot:
-        return casual.Casual(self.rules, self.seats)
+    def _stand_in(self) -> Bot:
+        """For a position past the part that was solved, to which its own play never leads."""
+        with suppress(Unsolved):
+            return Reasoner(self.rules, 2, silent)
+        return casual.make(self.rules, 2, silent)
 
     def worth(self, view: View) -> dict[Choice, float]:
-        """Raises Unsolved."""
-        return self.rounds.mix(view, gains=True)
+        """Of each move that can be judged. Raises Unsolved."""
+        found = verdicts(self._games[view.turn], view)
+        return {choice: each.worth for choice, each in found.items() if not math.isnan(each.worth)}
 
     def advise(self, view: View, seed: int) -> Advice:
         try:
-            mix = self.rounds.mix(view)
+            found = verdicts(self._games[view.turn], view)
         except Unsolved:
-            return self._casual.advise(view, seed)
-        ranking = [(choice, mix[choice]) for choice in casual.ranked(mix, seed)]
-        return Advice(ranking, "how often a strong player makes the move here", True)
+            return self._stand_in.advise(view, seed)
+        merit = {c: (v.frequency, 0 if math.isnan(v.worth) else v.worth) for c, v in found.items()}
+        return Advice([(c, found[c].frequency) for c in ranked(merit, seed)], _MIXTURE, True)
 
     def choose(self, view: View, seed: int) -> Choice:
         advice = self.advise(view, seed)
-        if not advice.chance:
-            return advice.ranking[0][0]
+        if advice.worth != _MIXTURE:
+            return self._stand_in.choose(view, seed)
         choices, weights = zip(*advice.ranking, strict=True)
         chosen: Choice = random.Random(seed).choices(choices, weights)[0]
         return chosen

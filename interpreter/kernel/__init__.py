@@ -1,5 +1,11 @@
-"""The core as machine code, for millions of games.
+"""The core as machine code, for millions of games. A Ruleset goes in; a Kernel comes out.
 
-`program.py` and `values.py` write a ruleset as LLVM instructions, `runner.py` compiles and calls
-them, and numba loops (`native.py`) drive them. Plain play never imports this package.
+- Writing LLVM's text (`assembly`): `program` for instructions, `chance` for throws and draws,
+  `expressions` for expressions, and `questions` for what is left to Python and remembered.
+- Dice in one word: `hands`, its two encodings `counts` and `ranks`, and `faces`.
+- Calling it: `runner` from Python, and `native` from numba loops (`jit`, `vectors`). `layout` is
+  what both sides agree on.
+- `store` keeps what was compiled or solved.
+
+Plain play never imports this package. Whatever cannot be compiled, here or at all, is a NoKernel.
 """

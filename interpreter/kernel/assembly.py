@@ -6,9 +6,10 @@ from contextlib import contextmanager
 from dicelang.dsl.diagnostics import DicelangError
 from dicelang.dsl.source import Span
 
-Value = str | int  # a register or a constant; always 64 bits, unless it is a test or a pointer
+Value = str | int  # a register or a constant: 64 bits, or else a test, a pointer or an open hand
+Faults = dict[tuple[str, Span | None], int]  # a number for each message and place
 _LINES = 60_000
-_ARGUMENTS = "(ptr noalias %shared, ptr noalias %rows, ptr noalias %context) nounwind"
+_ARGUMENTS = "(ptr noalias %shared, ptr noalias %rows, ptr noalias %context)"
 
 
 class NoKernel(DicelangError):
@@ -16,10 +17,13 @@ class NoKernel(DicelangError):
 
 
 class Function:
-    """`faults` is shared by a program's functions: each is a message and its place."""
+    """`faults` is shared by a program's functions."""
 
-    def __init__(self, name: str, faults: dict[tuple[str, Span | None], int]) -> None:
+    def __init__(
+        self, name: str, faults: Faults, takes: str = _ARGUMENTS, gives: str = "i64"
+    ) -> None:
         self._name, self._faults = name, faults
+        self._heading = f"define {gives} @{name}{takes} nounwind {{"
         self._tables: list[str] = []
         self._cells: list[str] = []
         self._lines: list[str] = []
@@ -28,8 +32,8 @@ class Function:
 
     def text(self) -> str:
         exits = [f"fault{number}:\nret i64 {-1 - number}" for number in sorted(self._exits)]
-        heading = f"define i64 @{self._name}{_ARGUMENTS} {{"
-        return "\n".join([*self._tables, heading, *self._cells, *self._lines, *exits, "}"])
+        body = [*self._cells, *self._lines, *exits]
+        return "\n".join([*self._tables, self._heading, *body, "}"])
 
     def constants(self, values: Sequence[Value]) -> str:
         name, listing = f"@{self._name}_{self.label()}", ", ".join(f"i64 {v}" for v in values)
@@ -42,7 +46,7 @@ class Function:
 
     def line(self, text: str) -> None:
         if len(self._lines) > _LINES:
-            raise NoKernel("these rules are too long to compile")
+            raise NoKernel(f"these rules are too long to compile: over {_LINES:,} instructions")
         self._lines.append(text)
 
     def let(self, text: str) -> str:
@@ -59,8 +63,8 @@ class Function:
     def truth(self, how: str, a: Value, b: Value = 0) -> str:
         return self.let(f"zext i1 {self.test(how, a, b)} to i64")
 
-    def select(self, test: str, a: Value, b: Value) -> str:
-        return self.let(f"select i1 {test}, i64 {a}, i64 {b}")
+    def select(self, test: str, a: Value, b: Value, kind: str = "i64") -> str:
+        return self.let(f"select i1 {test}, {kind} {a}, {kind} {b}")
 
     def bits(self, name: str, a: Value) -> str:
         """ctpop, cttz or ctlz."""
@@ -69,22 +73,22 @@ class Function:
     def address(self, base: str, index: Value) -> str:
         return self.let(f"getelementptr inbounds i64, ptr {base}, i64 {index}")
 
-    def load(self, address: str) -> str:
-        return self.let(f"load i64, ptr {address}")
+    def load(self, address: str, kind: str = "i64") -> str:
+        return self.let(f"load {kind}, ptr {address}")
 
-    def store(self, address: str, value: Value) -> None:
-        self.line(f"store i64 {value}, ptr {address}")
+    def store(self, address: str, value: Value, kind: str = "i64") -> None:
+        self.line(f"store {kind} {value}, ptr {address}")
 
     def add_to(self, address: str, value: Value) -> str:
         total = self.op("add", self.load(address), value)
         self.store(address, total)
         return total
 
-    def cell(self, value: Value = 0) -> str:
+    def cell(self, value: Value = 0, kind: str = "i64") -> str:
         """A variable."""
         name = f"%{self.label()}"
-        self._cells.append(f"{name} = alloca i64")
-        self.store(name, value)
+        self._cells.append(f"{name} = alloca {kind}")
+        self.store(name, value, kind)
         return name
 
     def place(self, label: str) -> None:

@@ -1,78 +1,32 @@
-"""Calling compiled rules from numba loops. The loops know no ruleset, so they compile once."""
+"""Calling compiled rules from numba loops. The loops know no ruleset, so they compile once.
 
-import hashlib
-import sys
+`context` is a `Runner`'s, and `state` is `packed`. A hand of dice is a word to be compared or
+hashed, and is taken apart only by the helpers here.
+"""
+
 from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
-import numba
 import numpy as np
-from llvmlite import ir
-from numba.core.caching import FunctionCache
-from numba.extending import intrinsic
 
-from dicelang.dsl import core
-from dicelang.interpreter.kernel import layout, store
+from dicelang.dsl.core import values
+from dicelang.interpreter.kernel import layout
+from dicelang.interpreter.kernel.jit import compiled as compiled
+from dicelang.interpreter.kernel.jit import inlined as inlined
+from dicelang.interpreter.kernel.jit import invoke
 from dicelang.interpreter.kernel.store import Array
 
-F = TypeVar("F", bound=Callable[..., Any])
-PC, SEATS, ME = core.PC.index, core.SEATS.index, core.ME.index
-PLAYING, OFFERED, WINNERS = core.PLAYING.index, core.OFFERED.index, core.WINNERS.index
-
-
-class _Forgiving(FunctionCache):  # type: ignore[misc]
-    """A cache that is damaged or read-only is as good as none."""
-
-    def load_overload(self, *args: Any) -> Any:
-        try:
-            return super().load_overload(*args)
-        except Exception:
-            with suppress(Exception):
-                self.flush()
-            return None
-
-    def save_overload(self, *args: Any) -> None:
-        with suppress(Exception):
-            super().save_overload(*args)
-
-
-def compiled(function: F) -> F:
-    """numba's `njit`, cached in the user's folder under all the source that it may call."""
-    loop = numba.njit(nogil=True, error_model="numpy")(function)
-    files = {__file__, layout.__file__, core.__file__, function.__code__.co_filename}
-    calls = [each for each in function.__globals__.values() if hasattr(each, "py_func")]
-    files |= {str(sys.modules[each.py_func.__module__].__file__) for each in calls}
-    version = hashlib.sha256(b"".join(Path(name).read_bytes() for name in sorted(files)))
-    usual = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(store.folder() / f"loops-{version.hexdigest()[:12]}")
-    with suppress(Exception):
-        loop._cache = _Forgiving(function)
-    numba.config.CACHE_DIR = usual
-    return cast(F, loop)
-
-
-def inlined(function: F) -> F:
-    """For small helpers. They may not allocate, and so need count no references to arrays."""
-    return cast(F, numba.njit(_nrt=False, forceinline=True, error_model="numpy")(function))
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _invoke(_: Any, address: Any, shared: Any, rows: Any, context: Any) -> Any:
-    def generate(_: Any, builder: Any, __: Any, args: Any) -> Any:
-        word = ir.IntType(64)
-        function = builder.inttoptr(args[0], ir.FunctionType(word, [word] * 3).as_pointer())
-        return builder.call(function, args[1:])
-
-    return numba.int64(*[numba.int64] * 4), generate
+PC, SEATS, ME = values.PC.index, values.SEATS.index, values.ME.index
+PLAYING, OFFERED, WINNERS = values.PLAYING.index, values.OFFERED.index, values.WINNERS.index
+WHOLE_WIN = values.WHOLE_WIN
 
 
 @inlined
 def call(function: int, context: Array, state: Array) -> int:
+    """`function` is its word in the context, such as `layout.RUN`."""
     start = np.int64(state.ctypes.data)
     rows = start + 8 * context[layout.SHARED]
-    status: int = _invoke(context[function], start, rows, np.int64(context.ctypes.data))
+    status: int = invoke(context[function], start, rows, np.int64(context.ctypes.data))
     return status
 
 
@@ -100,6 +54,15 @@ def standing(context: Array, state: Array, seat: int) -> int:
 
 
 @inlined
+def payoff(context: Array, state: Array, seat: int) -> float:
+    """That seat's share of the win, from 0 to 1, once the game is over."""
+    turn, state[ME] = state[ME], seat
+    value = call(layout.PAYOFF, context, state)
+    state[ME] = turn
+    return value / WHOLE_WIN
+
+
+@inlined
 def mix(a: int, b: int) -> int:
     """Hash two words into one."""
     x = np.uint64(a) * np.uint64(0xD6E8FEB86659FD93) + np.uint64(b) + np.uint64(0x9E3779B97F4A7C15)
@@ -113,26 +76,79 @@ cast_word: Callable[[Any], int] = cast(Any, np.int64)
 
 @inlined
 def below(context: Array, bound: int) -> int:
+    """A random number from 0, by the context's generator."""
     context[layout.RANDOM] = mix(context[layout.RANDOM], 1)
     drawn: int = ((context[layout.RANDOM] >> 32 & 0xFFFFFFFF) * bound) >> 32
     return drawn
 
 
+# ---- Chance. Each of these takes `Kernel.dice`.
+
+
 @inlined
 def picked_up(context: Array, dice: Array, hand: int) -> int:
-    """`Packing.unthrown`. `dice` is `Kernel.dice`."""
-    result, bits = 0, context[layout.BITS]
-    for kind in range(len(dice)):
-        own = hand & dice[kind, 2]
-        while own:
-            result += (own & (1 << bits) - 1) * dice[kind, 1]
-            own >>= bits
-    return result
+    """`Packing.unthrown`."""
+    lifted: int = invoke(context[layout.LIFT], hand, 0, 0)
+    return lifted
 
 
 @inlined
-def deal(context: Array, dice: Array, state: Array, slot: int) -> None:
-    """Throw the unthrown dice in a slot."""
+def count(context: Array, dice: Array, hand: int, side: int) -> int:
+    """How many of the hand's dice are `packing.sides[side]`."""
+    found: int = invoke(context[layout.COUNT_SIDE], hand, side, 0)
+    return found
+
+
+@inlined
+def _draw(context: Array, state: Array, way: int) -> int:
+    """Gives how many dice are still to be drawn."""
+    context[layout.WAY] = way
+    return call(layout.DRAW, context, state)
+
+
+@inlined
+def due(context: Array) -> tuple[int, int]:
+    """What chance must settle next, just after a run has stopped at THROW: a throw or a draw."""
+    return context[layout.SLOT], context[layout.KIND]
+
+
+@inlined
+def falls(context: Array, dice: Array, state: Array, what: tuple[int, int]) -> int:
+    """In how many equally likely ways the next die of `what` (see `due`) can come."""
+    slot, kind = what
+    if kind != layout.FROM_BAG:
+        ways: int = dice[kind, layout.WAYS]
+        return ways
+    size = 0
+    for each in range(len(dice)):
+        size += count(context, dice, state[slot], dice[each, layout.BLANK])
+    return size
+
+
+@inlined
+def fall(context: Array, dice: Array, state: Array, what: tuple[int, int], way: int) -> None:
+    """Let that die come in one of those ways. Run on from here, for the next die or beyond."""
+    slot, kind = what
+    if kind == layout.FROM_BAG:
+        _draw(context, state, way)
+    else:
+        blank, side = dice[kind, layout.BLANK], dice[kind, layout.LANDINGS + way]
+        state[slot] = invoke(context[layout.TURN], state[slot], blank, side)
+
+
+@inlined
+def throw(context: Array, dice: Array, state: Array, slot: int) -> None:
+    """Give random faces to the unthrown dice in a slot, due or not."""
     for kind in range(len(dice)):
-        for _ in range(state[slot] // dice[kind, 1] & (1 << context[layout.BITS]) - 1):
-            state[slot] += dice[kind, 3 + below(context, dice[kind, 0])]
+        for _ in range(count(context, dice, state[slot], dice[kind, layout.BLANK])):
+            fall(context, dice, state, (slot, kind), below(context, dice[kind, layout.WAYS]))
+
+
+@inlined
+def deal(context: Array, dice: Array, state: Array, what: tuple[int, int]) -> None:
+    """Settle all of `what` (see `due`) at random."""
+    if what[1] != layout.FROM_BAG:
+        throw(context, dice, state, what[0])
+    else:
+        while _draw(context, state, below(context, falls(context, dice, state, what))):
+            pass

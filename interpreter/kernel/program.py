@@ -1,92 +1,38 @@
 """A ruleset's instructions as LLVM functions, each taking (shared slots, players' rows, context).
 
 `run` stops wherever the plain machine does. `playout` is the same code with throws and moves drawn
-at random. `start` begins the move at the top of the context's list, and `standing` is ME's.
+at random. `start` begins the move at the top of the context's list, and `standing` and `payoff`
+are ME's. `strategy` tries a line of an author's strategy on a move. `draw`, and the functions on a
+single hand, are in `chance.py`.
 """
 
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from dicelang.dsl import limits
-from dicelang.dsl.core import (
-    MYSELF,
-    OFFERED,
-    PC,
-    SEATS,
-    SPENT,
-    Branch,
-    Decide,
-    Mark,
-    Set,
-    Split,
-    Tell,
-    Throw,
-    Type,
-)
-from dicelang.dsl.ruleset import Action, Pick, Ruleset
+from dicelang.dsl.core.instructions import Branch, Decide, Draw, Mark, Set, Tell, Throw
+from dicelang.dsl.core.ruleset import Action, Habit, Pick, Ruleset
+from dicelang.dsl.core.values import OFFERED, PC, SEATS, SPENT, Read, Split, Type
 from dicelang.dsl.source import Span
-from dicelang.interpreter.kernel import layout
-from dicelang.interpreter.kernel.assembly import Function, NoKernel, Value
-from dicelang.interpreter.kernel.values import Asked, Values
-from dicelang.interpreter.machine import ENDLESS, STUCK, TOO_MANY_MOVES
+from dicelang.interpreter.engine.machine import ENDLESS, STUCK, TOO_MANY_MOVES
+from dicelang.interpreter.kernel import chance, counts, layout, questions
+from dicelang.interpreter.kernel.assembly import Faults, Function, NoKernel, Value
+from dicelang.interpreter.kernel.expressions import Expressions
+from dicelang.interpreter.kernel.hands import Encoding
 
-_SUPPORT = f"""
+_SUPPORT = """
 declare i64 @llvm.ctpop.i64(i64)
 declare i64 @llvm.cttz.i64(i64, i1)
 declare i64 @llvm.ctlz.i64(i64, i1)
-!0 = !{{!"branch_weights", i32 1, i32 2000}}
-
-define internal i64 @ask(ptr %context, i64 %question, i64 %a, i64 %b) alwaysinline nounwind {{
-start:
-  %memo_at = getelementptr i64, ptr %context, i64 {layout.MEMO}
-  %memo = load ptr, ptr %memo_at
-  %x = mul i64 %question, {layout.MIXERS[0]}
-  %y = mul i64 %a, {layout.MIXERS[1]}
-  %z = mul i64 %b, {layout.MIXERS[2]}
-  %xy = add i64 %x, %y
-  %xyz = add i64 %xy, %z
-  %home = lshr i64 %xyz, {64 - layout.MEMO_BITS}
-  br label %probe
-probe:
-  %index = phi i64 [%home, %start], [%next, %other]
-  %entry = getelementptr [4 x i64], ptr %memo, i64 %index
-  %a_at = getelementptr i64, ptr %entry, i64 1
-  %b_at = getelementptr i64, ptr %entry, i64 2
-  %held = load i64, ptr %entry
-  %held_a = load i64, ptr %a_at
-  %held_b = load i64, ptr %b_at
-  %d0 = xor i64 %held, %question
-  %d1 = xor i64 %held_a, %a
-  %d2 = xor i64 %held_b, %b
-  %d01 = or i64 %d0, %d1
-  %d = or i64 %d01, %d2
-  %differs = icmp ne i64 %d, 0
-  br i1 %differs, label %other, label %hit, !prof !0
-hit:
-  %answer_at = getelementptr i64, ptr %entry, i64 3
-  %answer = load i64, ptr %answer_at
-  ret i64 %answer
-other:
-  %after = add i64 %index, 1
-  %next = and i64 %after, {2**layout.MEMO_BITS - 1}
-  %free = icmp eq i64 %held, 0
-  br i1 %free, label %miss, label %probe, !prof !0
-miss:
-  %ask_at = getelementptr i64, ptr %context, i64 {layout.ASK}
-  %python = load ptr, ptr %ask_at
-  call void %python(i64 %index, i64 %question, i64 %a, i64 %b) cold
-  %spare = getelementptr i64, ptr %memo, i64 {4 * 2**layout.MEMO_BITS}
-  %told = load volatile i64, ptr %spare
-  store volatile i64 {layout.NO_ANSWER}, ptr %spare
-  ret i64 %told
-}}
+!0 = !{!"branch_weights", i32 1, i32 2000}
 """
 
 
 class Program(NamedTuple):
     text: str
     faults: list[tuple[str, Span | None]]
-    asked: Asked
+    asked: questions.Asked
 
 
 def tallies(rules: Ruleset) -> list[tuple[str, str]]:
@@ -99,26 +45,35 @@ def tallies(rules: Ruleset) -> list[tuple[str, str]]:
     ]
 
 
+def strategy_lines(rules: Ruleset) -> list[Habit]:
+    return [line for strategy in rules.strategies for line in strategy.lines]
+
+
 def picked_combos(rules: Ruleset) -> list[str]:
     splits = [action.points for action in rules.actions if isinstance(action.points, Split)]
     return list(dict.fromkeys(combo.name for split in splits for combo in split.combos))
 
 
-def write(rules: Ruleset) -> Program:
+def write(rules: Ruleset, hands: Encoding) -> Program:
     """Raises NoKernel."""
-    if len(rules.packing.sides) * rules.packing.bits > 63:
-        raise NoKernel("its dice have too many different faces to compile")
     if rules.wide_sets:
         raise NoKernel(f"it has more than {limits.MEMBER + 1} boxes or choices, or a higher face")
-    faults: dict[tuple[str, Span | None], int] = {}
-    asked, texts = Asked(), [_SUPPORT]
-    for name in ("run", "playout", "start", "standing"):
+    faults: Faults = {}
+    asked = questions.Asked(hands)
+    texts = [_SUPPORT, questions.LOOK_UP, hands.support, *chance.hand_functions(hands)]
+    for name in ("run", "playout", "start", "standing", "payoff", "strategy", "draw"):
         out = Function(name, faults)
-        writer = _Writer(rules, out, Values(rules, out, asked), name == "playout")
+        writer = _Writer(rules, out, Expressions(rules, out, asked), name == "playout")
         if name == "standing":
             out.line(f"ret i64 {writer.value(rules.standing)}")
+        elif name == "payoff":
+            out.line(f"ret i64 {writer.value(rules.payoff)}")
+        elif name == "strategy":
+            writer.strategy()
         elif name == "start":
             writer.start()
+        elif name == "draw":
+            chance.write_draw(writer.value)
         else:
             writer.write()
         texts.append(out.text())
@@ -126,7 +81,9 @@ def write(rules: Ruleset) -> Program:
 
 
 class _Writer:
-    def __init__(self, rules: Ruleset, out: Function, value: Values, auto: bool) -> None:
+    """With `auto`, chance and moves are settled at random instead of being stopped for."""
+
+    def __init__(self, rules: Ruleset, out: Function, value: Expressions, auto: bool) -> None:
         self.rules, self.out, self.value, self.auto = rules, out, value, auto
         self.tallies = {key: at for at, key in enumerate(tallies(rules))}
         self.moves = out.let(f"load ptr, ptr {self._word(layout.MOVES)}")
@@ -157,18 +114,7 @@ class _Writer:
         out.place(out.label())
 
     def _below(self, bound: Value) -> Value:
-        """A random number, from a multiplying generator with 64 bits of state."""
-        out = self.out
-
-        def product(a: Value, b: Value) -> tuple[Value, Value]:
-            wide = [out.let(f"zext i64 {each} to i128") for each in (a, b)]
-            whole = out.let(f"mul i128 {wide[0]}, {wide[1]}")
-            high = out.let(f"lshr i128 {whole}, 64")
-            return out.let(f"trunc i128 {high} to i64"), out.let(f"trunc i128 {whole} to i64")
-
-        state = out.add_to(self.random, 0x2D358DCCAA6C78A5)
-        noise = out.op("xor", *product(state, out.op("xor", state, 0x8BB84B93962EACC9 - 2**64)))
-        return product(noise, bound)[0]
+        return chance.below(self.out, self.random, bound)
 
     def _step(self, at: int) -> None:
         out = self.out
@@ -180,6 +126,24 @@ class _Writer:
         """The move is copied to the list's first place by the caller."""
         self._take(self.moves, lambda action: self._stop(action.entry, 0))
         self.out.line("ret i64 0")
+
+    def strategy(self) -> None:
+        """Gives whether line LINE holds for the listed move WAY, and if it does sets MERIT."""
+        out, value, lines = self.out, self.value, strategy_lines(self.rules)
+        way = out.load(self._word(layout.WAY))
+        move = out.address(self.moves, out.op("mul", way, layout.MOVE))
+        labels, fails = [out.label() for _ in lines], out.label()
+        out.switch(out.load(self._word(layout.LINE)), [*labels, fails])
+        for label, line in zip(labels, lines, strict=True):
+            out.place(label)
+            picks = enumerate(self.rules.actions[line.action].picks, 1)
+            value.picks = {pick.var: out.load(out.address(move, at)) for at, pick in picks}
+            value.span = line.span
+            out.leave_if(out.test("eq", value(line.condition)), fails)
+            out.store(self._word(layout.MERIT), value(line.merit) if line.merit else 0)
+            out.line("ret i64 1")
+        out.place(fails)
+        out.line("ret i64 0")
 
     def _take(self, move: str, then: Callable[[Action], None]) -> None:
         out, actions = self.out, self.rules.actions
@@ -197,7 +161,8 @@ class _Writer:
         out, rules, code = self.out, self.rules, self.rules.code
         stops = out.load(self._word(layout.STOP))
         entries = {action.entry: action for action in rules.actions}
-        starts = {0, *entries, *(at for at, step in enumerate(code) if _waits(step))}
+        waits = Throw | Draw | Decide | Mark
+        starts = {0, *entries, *(at for at, step in enumerate(code) if isinstance(step, waits))}
         starts |= {at + 1 for at, step in enumerate(code[:-1]) if isinstance(step, Mark)}
         out.switch(out.load(self._slot(PC.index)), {at: f"i{at}" for at in sorted(starts)})
         out.place(out.label())
@@ -208,6 +173,8 @@ class _Writer:
                 self._used(entries[at])
             if isinstance(step, Throw):
                 self._throw(at, step)
+            elif isinstance(step, Draw):
+                self._draw(at, step)
             out.add_to(self.spent, step.cost)
             if isinstance(step, Set):
                 self._set(step)
@@ -259,45 +226,49 @@ class _Writer:
         out.switch(index, [f"i{target}" for target in step.targets])
         out.place(out.label())
 
+    # ---- Chance
+
     def _throw(self, at: int, step: Throw) -> None:
-        out, pack, place = self.out, self.rules.packing, step.place
-        address = self.value.address(place.var, place.who, place.span)
-        blanks = [side for side in pack.sides if side.face is None]
-        waiting = out.op("and", out.load(address), sum(s.unit for s in blanks) * self.value.field)
-        with out.unless(out.test("eq", waiting)):
+        out, hands = self.out, self.value.hands
+        hand = self.value.hand(step.place)
+        with out.unless(hands.is_empty(out, hands.only(out, hand, hands.blanks))):
             if self.auto:
                 self._step(at)
-            for kind, blank in enumerate(blanks):
-                count = self.value.count(waiting, blank)
-                if self.auto:
-                    self._roll(address, kind, count)
-                    continue
-                with out.unless(out.test("eq", count)):
-                    row = out.op("mul", self.value(place.who or MYSELF), self.rules.player_slots)
-                    slot = out.op("add", row if place.who else 0, self.rules.slot(place.var))
-                    out.store(self._word(layout.SLOT), slot)
-                    out.store(self._word(layout.KIND), kind)
-                    self._stop(at, layout.THROW)
-
-    def _roll(self, address: str, kind: int, count: Value) -> None:
-        out, pack = self.out, self.rules.packing
-        die = pack.kinds[kind]
-        shifts = [pack.unit(die, face).bit_length() - 1 for face in die.sides]
-        with out.counting(0, count):
-            side = self._below(len(shifts))
-            if shifts == list(range(shifts[0], shifts[-1] + 1, pack.bits)):
-                shift = out.op("add", out.op("mul", side, pack.bits), shifts[0])
+                thrown = chance.throw(out, hands, self.random, hand)
+                out.store(self.value.place(step.place), hands.close(out, thrown))
             else:
-                shift = out.load(out.address(out.constants(shifts), side))
-            out.add_to(address, out.op("sub", out.op("shl", 1, shift), pack.unit(die)))
+                for kind, blank in enumerate(hands.blanks):
+                    with out.unless(out.test("eq", hands.count(out, hand, blank))):
+                        self._wait(at, step.place, kind)
+
+    def _draw(self, at: int, step: Draw) -> None:
+        out, value, hands = self.out, self.value, self.value.hands
+        _, place, left = map(value, step.inputs)
+        with out.unless(out.test("sle", left)):
+            value.make_room(out.op("add", hands.size(out, hands.open(out, place)), left), step.span)
+            if self.auto:
+                self._step(at)
+                with out.counting(0, left):
+                    chance.draw_one(value, step, self._below(hands.size(out, value.hand(step.bag))))
+            else:
+                self._wait(at, step.bag, layout.FROM_BAG)
+
+    def _wait(self, at: int, place: Read, kind: int) -> None:
+        out = self.out
+        row = out.op("mul", self.value(place.who), self.rules.player_slots) if place.who else 0
+        out.store(self._word(layout.SLOT), out.op("add", row, self.rules.slot(place.var)))
+        out.store(self._word(layout.KIND), kind)
+        self._stop(at, layout.THROW)
 
     # ---- Moves
 
     def _decide(self, at: int, step: Decide) -> None:
         out, rules = self.out, self.rules
         count, offered = out.cell(), out.load(self._slot(OFFERED.index))
-        ends = []
+        ends: list[Value] = [0]
         for number, action in enumerate(rules.actions):
+            if action.entry not in step.entries:
+                continue
             done = out.label()
             out.leave_if(out.test("eq", out.op("and", offered, 1 << number)), done)
             for guard in action.guards[: action.gates]:
@@ -334,7 +305,7 @@ class _Writer:
 
     def _by_action(self, ends: Sequence[Value], chosen: str) -> None:
         out, seen = self.out, self.out.cell()
-        for start, end in zip([0, *ends], ends, strict=False):
+        for start, end in pairwise(ends):
             with out.unless(out.test("eq", start, end)):
                 takes_over = out.test("eq", self._below(out.add_to(seen, 1)))
                 own = out.op("add", start, self._below(out.op("sub", end, start)))
@@ -375,17 +346,18 @@ class _Writer:
             name = out.constants(among)
             with out.counting(0, len(among)) as index:
                 visit(out.load(out.address(name, index)))
+        elif pick.var.type is Type.DICE:
+            hands = self.value.hands
+            whole, last = hands.open(out, among[0]), out.cell(hands.each_of(()), hands.row_type)
+            with out.loop() as done:
+                part = out.load(last, hands.row_type)
+                out.leave_if(hands.is_empty(out, hands.op(out, "sub", whole, part)), done)
+                following = hands.next_part(out, whole, part)
+                out.store(last, following, hands.row_type)
+                visit(hands.close(out, following))
         else:
-            part, bits = out.cell(), self.rules.packing.bits if pick.var.type is Type.DICE else 1
-            with out.loop() as done:  # an odometer: raise the lowest count that can rise
-                room = out.op("sub", among[0], out.load(part))
-                out.leave_if(out.test("eq", room), done)
-                low = out.bits("cttz", room)
-                unit = out.op("shl", 1, out.op("sub", low, out.op("urem", low, bits)))
-                kept = out.op("and", out.load(part), out.op("sub", 0, unit))
-                out.store(part, picked := out.op("add", kept, unit))
-                visit(picked)
-
-
-def _waits(step: object) -> bool:
-    return isinstance(step, Throw | Decide) or (isinstance(step, Mark) and step.kind == "over")
+            last = out.cell()
+            with out.loop() as done:
+                out.leave_if(out.test("eq", among[0], out.load(last)), done)
+                out.store(last, counts.next_part(out, among[0], out.load(last), 1))
+                visit(out.load(last))

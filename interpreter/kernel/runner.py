@@ -1,58 +1,118 @@
-"""Compile a ruleset, and call it."""
+"""Compile a ruleset, and call it.
+
+A kernel's state has the plain machine's slots, but may hold dice otherwise (see `hands.py`).
+So states cross by `packed` and `unpacked`, and moves by `Runner.choices` and `Runner.choose`.
+"""
 
 import ctypes
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import lru_cache
 
-import llvmlite
-import llvmlite.binding as llvm
 import numpy as np
 
 from dicelang.dsl import limits
-from dicelang.dsl.builtins import Fault
-from dicelang.dsl.core import ME, PC
-from dicelang.dsl.ruleset import Ruleset
+from dicelang.dsl.compile.packing import ROOM_TO_GROW, grows
+from dicelang.dsl.core.builtins import Fault
+from dicelang.dsl.core.ruleset import Ruleset
+from dicelang.dsl.core.values import ME, PC, SEATS, Type
+from dicelang.dsl.diagnostics import RulesError
+from dicelang.interpreter.engine.machine import Choice, machine_for
 from dicelang.interpreter.kernel import layout, program, store
+from dicelang.interpreter.kernel.assembly import NoKernel
+from dicelang.interpreter.kernel.counts import Counts
+from dicelang.interpreter.kernel.expressions import ASKED, OUTGROWN
+from dicelang.interpreter.kernel.hands import Encoding, Outgrown
+from dicelang.interpreter.kernel.ranks import Ranks
 from dicelang.interpreter.kernel.store import Array
-from dicelang.interpreter.kernel.values import ASKED
-from dicelang.interpreter.machine import Choice, machine_for
+from dicelang.interpreter.kernel.toolchain import binding as llvm
+from dicelang.interpreter.kernel.toolchain import llvmlite
 
+OPTIMISATION = 2  # LLVM's level. Checks of thousands of rulesets lower it, to compile faster
 _WORD = ctypes.c_int64
 _RULES = ctypes.CFUNCTYPE(_WORD, _WORD, _WORD, _WORD)
 _ASK = ctypes.CFUNCTYPE(None, _WORD, _WORD, _WORD, _WORD)
-_ENTRIES = {layout.RUN: "run", layout.PLAYOUT: "playout", layout.START: "start"}
-_ENTRIES[layout.STANDING] = "standing"
+_ENTRIES = {
+    layout.RUN: "run",
+    layout.PLAYOUT: "playout",
+    layout.START: "start",
+    layout.STANDING: "standing",
+    layout.PAYOFF: "payoff",
+    layout.STRATEGY: "strategy",
+    layout.DRAW: "draw",
+    layout.LIFT: "lift",
+    layout.COUNT_SIDE: "count",
+    layout.TURN: "turn",
+}
+_TRIAL_STEPS = 1000
 _lock = threading.Lock()
 
 
 def kernel_for(rules: Ruleset) -> "Kernel":
     """Raises NoKernel."""
     with _lock:
-        return _kernel_for(rules)
+        found = _kernel_for(rules)
+    if isinstance(found, str):
+        raise NoKernel(found)
+    return found
 
 
 @lru_cache(maxsize=16)
-def _kernel_for(rules: Ruleset) -> "Kernel":
-    return Kernel(rules)
+def _kernel_for(rules: Ruleset) -> "Kernel | str":
+    """With the fastest encoding that has room for the game's dice; or why there is none."""
+    counts = Counts(rules.packing)
+    try:
+        if _as_plain(rules) or counts.capacity >= ROOM_TO_GROW or not grows(rules):
+            with suppress(Outgrown):
+                return _tried(Kernel(rules, counts))
+        return _tried(Kernel(rules, Ranks(rules.packing)))
+    except NoKernel as refusal:
+        return str(refusal)
+
+
+def _tried(kernel: "Kernel") -> "Kernel":
+    """Raises Outgrown if seeded random play, at a small table and a large one, does.
+
+    This only chooses an encoding early. The code checks each hand that grows in any case.
+    """
+    rules, seating = kernel.rules, kernel.rules.seating
+    if kernel.hands.capacity == rules.packing.capacity:
+        return kernel
+    runner = Runner(kernel)
+    tables = range(seating.fewest, min(seating.most, 6) + 1, seating.fewest)  # which suit teams too
+    for seats in sorted({seating.fewest, *tables[-1:]}):
+        runner.context[layout.STEPS], runner.context[layout.LIMIT] = 0, _TRIAL_STEPS
+        for _ in range(20):
+            with suppress(RulesError):
+                fresh = _converted(rules, machine_for(rules).fresh(seats), kernel.hands.encode)
+                runner.check(runner.call(layout.PLAYOUT, np.array(fresh, np.int64)))
+    return kernel
 
 
 class Kernel:
     """One ruleset's machine code, for any number of seats and threads."""
 
-    def __init__(self, rules: Ruleset) -> None:
-        self.rules, self.program = rules, program.write(rules)
+    def __init__(self, rules: Ruleset, hands: Encoding) -> None:
+        self.rules, self.hands, self.program = rules, hands, program.write(rules, hands)
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()
         cpu, features = llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
-        target = llvm.Target.from_default_triple().create_target_machine(cpu, features, 2, jit=True)
-        name = store.digest(self.program.text, llvmlite.__version__, cpu, features) + ".code"
+        target = llvm.Target.from_default_triple().create_target_machine(
+            cpu, features, OPTIMISATION, jit=True
+        )
+        name = (
+            store.digest(self.program.text, llvmlite.__version__, OPTIMISATION, cpu, features)
+            + ".code"
+        )
         code = store.read(name)
         if code is None:
             module = llvm.parse_assembly(self.program.text)
             module.triple, module.data_layout = target.triple, str(target.target_data)
             module.verify()
-            passes = llvm.create_pass_builder(target, llvm.create_pipeline_tuning_options(2))
+            passes = llvm.create_pass_builder(
+                target, llvm.create_pipeline_tuning_options(OPTIMISATION)
+            )
             passes.getModulePassManager().run(module, passes)
             code = target.emit_object(module)
             store.write(name, code)
@@ -61,15 +121,11 @@ class Kernel:
         self._engine.finalize_object()
         self.entries = {at: self._engine.get_function_address(n) for at, n in _ENTRIES.items()}
         self._local = threading.local()
-        pack = rules.packing
-        # For each kind of die: how many sides, one unthrown, the mask of its counts; then what
-        # each side adds to a hand as it lands.
-        most = max((len(die.sides) for die in pack.kinds), default=0)
-        self.dice = np.zeros((len(pack.kinds), 3 + most), np.int64)
-        for row, die in zip(self.dice, pack.kinds, strict=True):
-            mask = sum(side.unit for side in pack.sides if side.die is die) * (2**pack.bits - 1)
-            falls = [pack.unit(die, face) - pack.unit(die) for face in die.sides]
-            row[: 3 + len(falls)] = len(falls), pack.unit(die), mask, *falls
+        landings = [hands.landings(kind) for kind in range(len(hands.kinds))]
+        columns = layout.LANDINGS + max(map(len, landings), default=0)
+        self.dice = np.zeros((len(landings), columns), np.int64)
+        for row, blank, sides in zip(self.dice, hands.blanks, landings, strict=True):
+            row[: layout.LANDINGS + len(sides)] = len(sides), blank, *sides
 
     def runner(self, purpose: str = "") -> "Runner":
         """This thread's own."""
@@ -99,7 +155,6 @@ class Runner:
         context[layout.MEMO], context[layout.MOVES] = self._memo.ctypes.data, self.moves.ctypes.data
         context[layout.TALLY], context[layout.SHARED] = self.tally.ctypes.data, rules.shared_slots
         context[layout.LIMIT] = limits.NUMBER
-        context[layout.BITS] = rules.packing.bits
         for at, address in kernel.entries.items():
             context[at] = address
         self._functions = {at: _RULES(address) for at, address in kernel.entries.items()}
@@ -118,10 +173,12 @@ class Runner:
             self._raised = error
 
     def check(self, status: int) -> int:
-        """Raises RulesError if the status is a fault."""
+        """Raises RulesError if the status is a fault, and NoKernel if a hand grew too large."""
         if status >= 0:
             return status
         message, span = self.kernel.program.faults[-1 - status]
+        if message == OUTGROWN:
+            raise self.kernel.hands.outgrown()
         fault = self._raised if message == ASKED else Fault(message)
         if not isinstance(fault, Fault):
             raise fault
@@ -145,14 +202,51 @@ class Runner:
     def choices(self) -> list[Choice]:
         """After DECIDE."""
         actions, rows = self.rules.actions, self.moves[: self.context[layout.COUNT]].tolist()
-        return [Choice(row[0], tuple(row[1 : 1 + len(actions[row[0]].picks)])) for row in rows]
+        found = [Choice(row[0], tuple(row[1 : 1 + len(actions[row[0]].picks)])) for row in rows]
+        if _as_plain(self.rules):
+            return found
+        return [Choice(each.action, self._picks(each, self.kernel.hands.decode)) for each in found]
+
+    def move(self, choice: Choice) -> list[int]:
+        """The `layout.MOVE` words that `native.play` takes."""
+        picks = choice.picks
+        if not _as_plain(self.rules):
+            picks = self._picks(choice, self.kernel.hands.encode)
+        return [choice.action, *picks, *[0] * (layout.MOVE - 1 - len(picks))]
 
     def choose(self, state: Array, choice: Choice) -> None:
         action = self.rules.actions[choice.action]
-        for pick, value in zip(action.picks, choice.picks, strict=True):
+        for pick, value in zip(action.picks, self.move(choice)[1:], strict=False):
             state[pick.var.index] = value
         state[PC.index] = action.entry
 
+    def _picks(self, choice: Choice, convert: Callable[[int], int]) -> tuple[int, ...]:
+        pairs = zip(self.rules.actions[choice.action].picks, choice.picks, strict=True)
+        return tuple(convert(word) if pick.var.type is Type.DICE else word for pick, word in pairs)
 
-def packed(state: Sequence[int]) -> Array:
+
+def packed(rules: Ruleset, state: Sequence[int]) -> Array:
+    """The plain machine's state as the kernel holds it. Raises NoKernel."""
+    if not _as_plain(rules):
+        state = _converted(rules, state, kernel_for(rules).hands.encode)
     return np.array(state, np.int64)
+
+
+def unpacked(rules: Ruleset, state: Array) -> list[int]:
+    """The kernel's state as the plain machine holds it."""
+    words: list[int] = state.tolist()
+    return words if _as_plain(rules) else _converted(rules, words, kernel_for(rules).hands.decode)
+
+
+def _as_plain(rules: Ruleset) -> bool:
+    """Whether the plain machine's hands fit in a word, and so are the kernel's too."""
+    return len(rules.packing.sides) * rules.packing.bits <= 63
+
+
+def _converted(rules: Ruleset, state: Sequence[int], convert: Callable[[int], int]) -> list[int]:
+    result = list(state)
+    for var in rules.variables:
+        if var.type is Type.DICE:
+            for slot in rules.slots(var, state[SEATS.index]):
+                result[slot] = convert(state[slot])
+    return result

@@ -1,6 +1,5 @@
 """The commands, and what they share. Each imports its heavy parts only when it is run."""
 
-import json
 from collections.abc import Sequence
 from typing import Any
 
@@ -40,8 +39,3 @@ seed_option = click.option(
 
 def names_in(text: str) -> list[str]:
     return [name.strip() for name in text.replace("，", ",").split(",") if name.strip()]
-
-
-def emit(data: object) -> None:
-    """One line of JSON, in ASCII, so that no terminal or encoding can misread it."""
-    print(json.dumps(data), flush=True)

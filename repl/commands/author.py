@@ -5,19 +5,22 @@ import shlex
 import shutil
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from dicelang.dsl import DicelangError, RulesError, load
+from dicelang.dsl.diagnostics import listed
 from dicelang.dsl.loader import bundled_path, locate, read_source
-from dicelang.interpreter.spelling import counted
-from dicelang.repl.commands import complete_ruleset, emit, json_option, set_option
-from dicelang.repl.style import complain, show
-
-if TYPE_CHECKING:
-    from dicelang.interpreter.findings import Finding
+from dicelang.interpreter.check.findings import Allowance, Finding
+from dicelang.interpreter.engine.spelling import counted
+from dicelang.interpreter.progress import Progress
+from dicelang.repl.commands import complete_ruleset, json_option, set_option
+from dicelang.repl.style import complain, emit, show, working, wrapped
 
 _SHOWN = 50  # findings for one file
 
@@ -66,40 +69,75 @@ def new(name: str, base: str | None) -> None:
 )
 @set_option
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option(
+    "--seconds", type=click.FloatRange(0), metavar="N", help="How long to search each. Default: 4."
+)
 @json_option
-def check(rulesets: tuple[str, ...], settings: dict[str, str], strict: bool, as_json: bool) -> int:
+def check(
+    rulesets: tuple[str, ...],
+    settings: dict[str, str],
+    strict: bool,
+    seconds: float | None,
+    as_json: bool,
+) -> int:
     """Look for mistakes in each RULESET, run its tests, and play it at random to find faults."""
-    from dicelang.interpreter.findings import Finding, findings
-
-    results, failed = [], False
+    results = []
     for ruleset in rulesets:
-        result: dict[str, Any] = {"ruleset": ruleset, "error": None, "tests": 0}
-        found = []
-        try:
-            rules = load(ruleset, settings)
-            found, result["tests"] = findings(rules), len(rules.tests)
-        except RulesError as error:
-            found = [Finding("mistake", diagnostic) for diagnostic in error.diagnostics]
-        except DicelangError as error:
-            result["error"] = str(error)
-            complain(error)
+        result: dict[str, Any] = {"ruleset": ruleset, "error": None, "tests": 0, "unchecked": []}
+        found: list[Finding] = []
+        for finding in _findings(ruleset, settings, seconds, result):
+            found.append(finding)
+            if not as_json and len(found) <= _SHOWN:
+                show(*_told(finding, ruleset, settings), "", stream=sys.stderr)
         errors = sum(finding.diagnostic.severity == "error" for finding in found)
         result["ok"] = not (result["error"] or errors or (strict and found))
-        failed |= not result["ok"]
         results.append(result | {"findings": list(map(_as_data, found))})
         if not as_json and not result["error"]:
-            for finding in found[:_SHOWN]:
-                show(*_told(finding, ruleset, settings), "", stream=sys.stderr)
             counts = [counted(errors, "error")] * bool(errors)
             counts += [counted(len(found) - errors, "warning")] * (len(found) > errors)
             tests = f"; {counted(result['tests'], 'test')} passed" * bool(result["tests"])
             show(f"{ruleset}: {', '.join(counts) or 'no faults found' + tests}.")
+            if result["unchecked"]:
+                left = listed(dict.fromkeys(result["unchecked"]), "and")
+                show(*wrapped(f"  Not checked, for lack of time: {left}. `--seconds` allows more."))
+    ok = all(result["ok"] for result in results)
     if as_json:
-        emit({"ok": not failed, "rulesets": results})
-    return int(failed)
+        emit({"ok": ok, "rulesets": results})
+    return int(not ok)
 
 
-def _told(finding: "Finding", ruleset: str, settings: dict[str, str]) -> list[str]:
+def _findings(
+    ruleset: str, settings: dict[str, str], seconds: float | None, result: dict[str, Any]
+) -> Iterator[Finding]:
+    """Each as soon as it is found. What else there is to say is put in `result`."""
+    from dicelang.interpreter.check import checker
+
+    try:
+        rules = load(ruleset, settings)
+        allowance = Allowance(checker.SECONDS if seconds is None else seconds)
+        result.update(tests=len(rules.tests), unchecked=allowance.unchecked)
+        search = checker.findings(rules, allowance)
+        while True:
+            with ExitStack() as shown:  # closed again before anything is printed
+                allowance.progress = _when_needed(shown)
+                finding = next(search, None)
+            if finding is None:
+                return
+            yield finding
+    except RulesError as error:
+        yield from (Finding("mistake", diagnostic) for diagnostic in error.diagnostics)
+    except DicelangError as error:
+        result["error"] = str(error)
+        complain(error)
+
+
+def _when_needed(shown: ExitStack) -> Progress:
+    """Most searches are over before there is any progress to show."""
+    bar = cache(lambda: shown.enter_context(working()))
+    return lambda what, done: bar()(what, done)
+
+
+def _told(finding: Finding, ruleset: str, settings: dict[str, str]) -> list[str]:
     lines = str(finding.diagnostic).split("\n")
     if finding.kind not in ("mistake", "test"):
         how = "Proved by the game below." if finding.players else "Proved from the rules."
@@ -118,7 +156,7 @@ def _told(finding: "Finding", ruleset: str, settings: dict[str, str]) -> list[st
     return lines
 
 
-def _as_data(finding: "Finding") -> dict[str, Any]:
+def _as_data(finding: Finding) -> dict[str, Any]:
     found, span = finding.diagnostic, finding.diagnostic.span
     place = {"file": span.source.name, "line": span.line, "column": span.column}
     what = {"severity": found.severity, "message": found.message, "hint": found.hint}
@@ -135,7 +173,7 @@ def _as_data(finding: "Finding") -> dict[str, Any]:
 )
 def fmt(files: tuple[Path, ...], only_check: bool) -> int:
     """Rewrite each FILE in the standard layout, as UTF-8. Comments and meaning are kept."""
-    from dicelang.dsl.formatter import format_source
+    from dicelang.dsl.syntax.formatter import format_source
 
     failed = False
     for path in files:
@@ -169,13 +207,13 @@ def _replace(path: Path, data: bytes) -> None:
 
 @click.command(short_help="Serve an editor, over stdio.")
 @click.option("--stdio", is_flag=True, hidden=True)  # which some editors always pass
-def lsp(stdio: bool) -> None:
+def lsp(stdio: bool) -> int:
     """Speak the Language Server Protocol on stdin and stdout. Needs the extra `lsp`."""
     try:
-        from dicelang.repl.server import server
+        from dicelang.repl.lsp import serve
     except ModuleNotFoundError:
         raise DicelangError("the language server needs pygls: run `pip install pygls`") from None
-    server.start_io()
+    return serve()
 
 
 COMMANDS = (new, check, fmt, lsp)

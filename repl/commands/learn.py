@@ -1,20 +1,22 @@
 """`list`, `explain` and `score`."""
 
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 import click
 
 from dicelang.dsl import DicelangError, Ruleset, bundled, load
-from dicelang.dsl.core import Type
+from dicelang.dsl.core.values import Type
 from dicelang.dsl.loader import bundled_path
-from dicelang.interpreter import sheet
-from dicelang.interpreter.faces import read_hand
-from dicelang.interpreter.scoring import Keeps, box_worth, full_hand
-from dicelang.interpreter.spelling import Speller, spaced
-from dicelang.repl import reports
-from dicelang.repl.commands import emit, json_option, ruleset_argument, set_option
-from dicelang.repl.style import complain, show, table
+from dicelang.interpreter.engine.scoring import Keeps, box_worth, full_hand
+from dicelang.interpreter.engine.spelling import Speller, spaced
+from dicelang.interpreter.sheet.setup import seats
+from dicelang.interpreter.text.faces import read_hand
+from dicelang.repl.commands import json_option, ruleset_argument, set_option
+from dicelang.repl.reports.page import html_sheet
+from dicelang.repl.reports.sheet import markdown_sheet, with_options
+from dicelang.repl.style import complain, emit, show, table
 
 
 @click.command("list", short_help="List the bundled games.")
@@ -22,7 +24,7 @@ from dicelang.repl.style import complain, show, table
 def list_games(as_json: bool) -> None:
     """List the bundled games."""
     games = {name: load(bundled_path(name)) for name in bundled()}
-    rows = [[name, rules.title, sheet.seats(rules), rules.about] for name, rules in games.items()]
+    rows = [[name, rules.title, seats(rules), rules.about] for name, rules in games.items()]
     if as_json:
         emit(
             {
@@ -39,10 +41,13 @@ def list_games(as_json: bool) -> None:
 @ruleset_argument
 @set_option
 @click.option("--markdown", is_flag=True, help="Write Markdown.")
-def explain(ruleset: str, settings: dict[str, str], markdown: bool) -> None:
+@click.option("--html", is_flag=True, help="Write a page to print, with a blank score sheet.")
+def explain(ruleset: str, settings: dict[str, str], markdown: bool, html: bool) -> None:
     """Print a rule sheet for RULESET, with the options in force."""
-    rules = load(ruleset, settings)
-    show(*(reports.markdown_sheet(rules) if markdown else reports.rule_sheet(rules)))
+    if markdown and html:
+        raise click.UsageError("Choose one of --markdown and --html.")
+    draw = html_sheet if html else markdown_sheet if markdown else with_options
+    show(*draw(load(ruleset, settings)))
 
 
 @click.command(short_help="Say what a hand is worth.")
@@ -57,7 +62,7 @@ def score(ruleset: str, dice: tuple[str, ...], settings: dict[str, str], as_json
         hint = "`dicelang odds` gives the chances of any expression."
         raise DicelangError(f"{rules.title} has no categories or combos to score a hand by. {hint}")
     failed = False
-    for number, line in enumerate([" ".join(dice)] if dice else sys.stdin, 1):
+    for number, line in enumerate([" ".join(dice)] if dice else _typed_lines(), 1):
         if not line.strip():
             continue
         try:
@@ -75,6 +80,12 @@ def score(ruleset: str, dice: tuple[str, ...], settings: dict[str, str], as_json
         else:
             show(*[] if dice else [line.strip()], *table(rows, False, "" if dice else "  "))
     return int(failed)
+
+
+def _typed_lines() -> Iterator[str]:
+    """Lines may end in LF, CR and LF, or CR alone."""
+    for line in sys.stdin:
+        yield from line.removesuffix("\n").removesuffix("\r").split("\r")
 
 
 def _worth(rules: Ruleset, text: str) -> tuple[dict[str, Any], list[list[str]]]:

@@ -1,39 +1,30 @@
-"""`run`, `resume` and `replay`."""
+"""`run` and `resume`."""
 
-import re
-import shlex
-import signal
 import sys
-from contextlib import closing
-from dataclasses import asdict
+from collections.abc import Callable
 from pathlib import Path
 
 import click
 
-from dicelang.dsl import DicelangError, Ruleset, load
+from dicelang.dsl import DicelangError, Ruleset, bundled, load
+from dicelang.dsl.loader import locate
 from dicelang.dsl.source import fold
-from dicelang.interpreter import savefile
-from dicelang.interpreter.bots import LEVELS, check_level
-from dicelang.interpreter.game import Game, seated
-from dicelang.interpreter.savefile import SaveFile
-from dicelang.interpreter.table import Table
-from dicelang.repl import board, reports
-from dicelang.repl.commands import (
-    emit,
-    json_option,
-    names_in,
-    ruleset_argument,
-    seed_option,
-    set_option,
-)
-from dicelang.repl.host import Host
-from dicelang.repl.keyboard import Keyboard, keyboard
+from dicelang.interpreter.play.levels import check_level, levels_of
+from dicelang.interpreter.saves import savefile, shelf
+from dicelang.interpreter.saves.savefile import SaveFile
+from dicelang.interpreter.saves.shelf import LastTable
+from dicelang.repl.bots import Bots
+from dicelang.repl.commands import names_in, ruleset_argument, seed_option, set_option
+from dicelang.repl.commands.saves import find_save
 from dicelang.repl.protocol import serve
-from dicelang.repl.session import Session, introduction
-from dicelang.repl.style import note, show, working, wrapped
+from dicelang.repl.style import quoted, show
+from dicelang.repl.table.host import Host
+from dicelang.repl.terminal.evening import Evening, keyboard
+from dicelang.repl.terminal.keyboard import Keyboard
+from dicelang.repl.terminal.session import introduction
+from dicelang.repl.terminal.setup import Seats, Way, ask_who
 
 _FILE = click.Path(path_type=Path, readable=False)
-_BETWEEN = re.compile(r" (?:and|&|vs) | (?=(?:bot|computer)\b)", re.I)  # names, besides commas
 _as_option = click.option("--as", "only", metavar="NAME", help="Show only what NAME may know.")
 _protocol_option = click.option("--json", "as_json", is_flag=True, help="Speak the line protocol.")
 _practice_option = click.option(
@@ -41,22 +32,35 @@ _practice_option = click.option(
 )
 
 
+_TABLE_OPTIONS = (
+    click.option("--players", metavar="Ann,Bo", help="Who plays, seated clockwise."),
+    click.option(
+        "--bot",
+        "bots",
+        multiple=True,
+        metavar="NAME[=LEVEL]",
+        help="Seat a bot: random, casual (the default), best, or a strategy of the ruleset. "
+        "Repeatable.",
+    ),
+    click.option("--first", metavar="NAME", help="Who starts, instead of throwing for it."),
+    set_option,
+    seed_option,
+    click.option("--manual-dice", is_flag=True, help="Throw real dice, and type what they show."),
+    click.option("--save", type=_FILE, metavar="FILE", help="Keep the game in this new file."),
+    _practice_option,
+)
+
+
+def table_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The flags of every command that starts a game."""
+    for option in reversed(_TABLE_OPTIONS):
+        command = option(command)
+    return command
+
+
 @click.command(short_help="Play a game.")
 @ruleset_argument
-@click.option("--players", metavar="Ann,Bo", help="Who plays, seated clockwise.")
-@click.option(
-    "--bot",
-    "bots",
-    multiple=True,
-    metavar="NAME[=LEVEL]",
-    help="Seat a bot: random, casual (the default) or best. Repeatable.",
-)
-@click.option("--first", metavar="NAME", help="Who starts, instead of throwing for it.")
-@set_option
-@seed_option
-@click.option("--manual-dice", is_flag=True, help="Throw real dice, and type what they show.")
-@click.option("--save", type=_FILE, metavar="FILE", help="Keep the game in this new file.")
-@_practice_option
+@table_options
 @_protocol_option
 @_as_option
 def run(
@@ -76,92 +80,96 @@ def run(
     rules = load(ruleset, settings)
     file = SaveFile.create(save.expanduser()) if save else None
     keys = Keyboard() if as_json else keyboard()
+    helpers = Bots(wait=seed is not None or not keys.interactive)
     asking = players is None and not bots and keys.interactive
     if asking:
+        warm_up(helpers, rules)
         show(*introduction(rules))
-        names, levels = _ask_who(rules, keys)
+        last = shelf.last_table()
+        try:
+            seats = ask_who(rules, keys, last.players if last else "")
+        except EOFError:
+            return
     else:
-        names, levels = _seating(rules, None if players is None else names_in(players), bots)
-    game = Game(rules, names, seed=seed, first=first, manual_dice=manual_dice)
-    table = Table(game, {game.players[game.seat(name)]: levels[name] for name in levels}, practice)
+        seats = Seats(*seating(rules, None if players is None else names_in(players), bots))
     if file is None and keys.interactive:
         file = SaveFile(savefile.fresh_path(rules.title))
+    host = Host.start(
+        rules, *seats, file, seed=seed, first=first, manual_dice=manual_dice, practice=practice
+    )
+    if keys.interactive:
+        remember(ruleset, Way(settings, manual_dice), seats)
     if not (asking or as_json):
         show(*introduction(rules))
-    with closing(Host(table, file)) as host:
-        _play(host, keys, as_json, only, 0)
+    play(host, keys, helpers, only, as_json)
 
 
-def _seating(
+def seating(
     rules: Ruleset, names: list[str] | None, bots: tuple[str, ...]
 ) -> tuple[list[str], dict[str, str]]:
     """A bot takes the seat with its name, or else a new one."""
     levels = {}
     for bot in bots:
         name, _, level = (part.strip() for part in bot.partition("="))
-        default = name.lower() if name.lower() in LEVELS else "casual"
+        default = name.lower() if name.lower() in levels_of(rules) else "casual"
         if name in levels:
             raise DicelangError(f"two players are called `{name}`")
-        levels[name] = check_level(level or default)
+        levels[name] = check_level(level or default, rules)
     if names is None:
-        people = max(1, rules.seating.fewest - len(levels))
+        enough = next((size for size in rules.seating.sizes if size > len(levels)), 0)
+        people = max(1, enough - len(levels))
         names = ["Player"] if people == 1 else [f"Player {seat + 1}" for seat in range(people)]
     taken = set(map(fold, names))
     return [*names, *(name for name in levels if fold(name) not in taken)], levels
 
 
-def _ask_who(rules: Ruleset, keys: Keyboard) -> tuple[list[str], dict[str, str]]:
-    how = "Put commas between names. `bot` is the computer, and `bot=best` plays harder."
-    show(*wrapped("Who is playing?", "bold"), *wrapped(how, "dim"))
-    while True:
-        try:
-            typed = names_in(_BETWEEN.sub(",", keys.ask("Names (or Enter, to play the computer):")))
-        except EOFError:
-            raise click.exceptions.Exit from None
-        typed = typed or ["Player", "bot"][: rules.seating.most]
-        typed += ["bot"] * (rules.seating.fewest - len(typed))
-        names, bots = list[str](), list[str]()
-        for entry in typed:
-            name, sign, level = (part.strip() for part in entry.partition("="))
-            if fold(name) in ("bot", "computer"):
-                name, sign = f"Bot {len(bots) + 1}" if bots else "Bot", "="
-            names.append(name)
-            bots += [f"{name}={level}"] * bool(sign)
-        try:
-            seated(rules, names)
-            show("")
-            return _seating(rules, names, tuple(bots))
-        except DicelangError as error:
-            show(*wrapped(str(error), "bad"))
+def warm_up(bots: Bots, rules: Ruleset) -> None:
+    """Before it is known who plays, start on the likeliest bot. What it compiles serves any."""
+    likeliest = next((size for size in rules.seating.sizes if size > 1), 1)
+    bots.prepare(["casual"] if rules.actions else [], rules, likeliest)
 
 
-def _play(host: Host, keys: Keyboard, as_json: bool, only: str | None, since: int) -> None:
-    game = host.game
-    only = None if only is None else game.players[game.seat(only)]
-    if game.manual_dice and not host.table.people and not as_json:
-        raise DicelangError("--manual-dice needs a person to type the dice")
-    if not game.over or since == 0:
-        host.save()
-    if as_json:
-        serve(host, only)
-        return
-    if keys.interactive:  # so that a private screen is given back
-        signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
+def lasting_name(ruleset: str) -> str:
+    """One that will find the same rules from another folder."""
+    return ruleset if ruleset in bundled() else str(locate(ruleset).resolve())
+
+
+def remember(ruleset: str, way: Way, seats: Seats) -> None:
+    shelf.keep_table(LastTable(lasting_name(ruleset), seats.typed, way.settings, way.real_dice))
+
+
+def play(
+    host: Host,
+    keys: Keyboard,
+    bots: Bots,
+    only: str | None = None,
+    as_json: bool = False,
+    since: int = 0,
+) -> None:
+    """Until the table stops. Closes the host."""
+    evening = Evening(host, keys, bots, None)
     try:
-        Session(host, keys, only, since).run()
+        evening.only = host.seat(only).name
+        if host.manual_dice and not host.people and not as_json and not host.notes:
+            raise DicelangError("--manual-dice needs a person to type the dice")
+        if host.view.awaiting or since == 0:
+            host.save()
+        if as_json:
+            serve(host, evening.only)
+        else:
+            evening.run(since)
     finally:
-        if host.file and host.saved and not host.game.over:
-            path = host.file.path
-            named = "" if path.parent == savefile.folder() else f" {shlex.quote(str(path))}"
-            note(f"Saved. To go on: dicelang resume{named}")
-    reviewable = host.game.over and any(step.choice for step in host.game.steps)
-    if reviewable and keys.interactive and host.table.people:
-        try:
-            wanted = keys.ask("See the costliest decisions, and who was lucky? (y/N)")
-        except EOFError:
-            return
-        if wanted.lower().startswith("y"):
-            _review(host.game, False)
+        host = evening.host
+        host.close()
+        if not as_json and host.path and host.path.exists() and host.saved and host.view.awaiting:
+            named = "" if host.path.parent == savefile.folder() else f" {quoted(host.path)}"
+            show([("dim", f"Saved. To go on: dicelang resume{named}")], stream=sys.stderr)
+
+
+def go_on(host: Host, keys: Keyboard, only: str | None = None, as_json: bool = False) -> None:
+    if not as_json:
+        show(*introduction(host.view.rules))
+    play(host, keys, Bots(wait=not keys.interactive), only, as_json, host.before_last_move)
 
 
 @click.command(short_help="Go on with a saved game.")
@@ -170,45 +178,12 @@ def _play(host: Host, keys: Keyboard, as_json: bool, only: str | None, since: in
 @_protocol_option
 @_as_option
 def resume(file: Path | None, practice: bool, as_json: bool, only: str | None) -> None:
-    """Go on with the game in FILE, or with the latest unfinished one."""
-    save, table = SaveFile.resume(file.expanduser() if file else savefile.latest_unfinished())
-    table.practice |= practice
-    since = next((step.news for step in reversed(table.game.steps) if step.choice), 0)
-    keys = Keyboard() if as_json else keyboard()
-    if not as_json:
-        show(*introduction(table.game.rules))
-    with closing(Host(table, save)) as host:
-        _play(host, keys, as_json, only, since)
+    """Go on with the game in FILE, or with the latest unfinished one.
+
+    FILE may also be the name of a game, such as yacht, for the latest of that.
+    """
+    host = Host.resume(find_save(file, unfinished=True) if file else shelf.latest(), practice)
+    go_on(host, Keyboard() if as_json else keyboard(), only, as_json)
 
 
-@click.command(short_help="Show a saved game, move by move.")
-@click.argument("file", type=_FILE)
-@click.option("--review", is_flag=True, help="Show the costliest decisions, and the luck.")
-@json_option
-def replay(file: Path, review: bool, as_json: bool) -> None:
-    """Show the game in FILE. Hidden dice are shown only if it is over."""
-    game = savefile.read(file.expanduser()).game
-    if review:
-        _review(game, as_json)
-    elif as_json:
-        view = game.view()
-        told = [asdict(event) for event in game.events_in_full()]
-        facts = {"game": game.rules.title, "players": game.players, "over": game.over}
-        emit(facts | {"scores": view.scores, "winners": view.winners, "events": told})
-    else:
-        show(*wrapped(game.rules.title, "news"), *board.news(game.events_in_full()))
-        show("", *board.scores(game.view()), *["The game is not over."] * (not game.over))
-
-
-def _review(game: Game, as_json: bool) -> None:
-    with working() as progress:
-        from dicelang.interpreter.analysis.review import review
-
-        found = review(game, progress)
-    if as_json:
-        emit(asdict(found))
-    else:
-        show(*reports.review(found))
-
-
-COMMANDS = (run, resume, replay)
+COMMANDS = (run, resume)

@@ -1,0 +1,174 @@
+"""Calls: the author's definitions and tables, and the built-in functions."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from dicelang.dsl import limits
+from dicelang.dsl.compile import cards, combos, seating, tables
+from dicelang.dsl.compile.names import Lookup
+from dicelang.dsl.compile.scope import Scope
+from dicelang.dsl.compile.types import expect, fits
+from dicelang.dsl.core.builtins import FUNCTIONS
+from dicelang.dsl.core.ruleset import Table
+from dicelang.dsl.core.values import (
+    EVERYONE,
+    UNKNOWN,
+    Const,
+    Expr,
+    Fold,
+    Local,
+    Particular,
+    Type,
+    number,
+)
+from dicelang.dsl.diagnostics import listed, mistake, suggest
+from dicelang.dsl.syntax import tree
+
+
+class _Special(NamedTuple):
+    """A function of one value that needs to know more than that value."""
+
+    takes: tuple[Type, ...]
+    lower: Callable[[Scope, Expr, tree.Node], Expr]
+    meaning: str
+
+
+def _neighbour(forward: bool) -> Callable[[Scope, Expr, tree.Node], Expr]:
+    return lambda scope, who, use: seating.neighbour(
+        scope.program, who, EVERYONE, forward, use.span
+    )
+
+
+_SPECIAL = {
+    "open": _Special((Type.BOXES,), cards.still_open, "those of the boxes that I have not filled"),
+    "worth": _Special((Type.BOX,), cards.worth, "what the box would score now"),
+    "written": _Special(
+        (Type.BOX, Type.BOXES), cards.written, "what I have scored in the box or boxes"
+    ),
+    "first": _Special(
+        (Type.PLAYERS,),
+        lambda scope, players, _: scope.op("first", Type.PLAYER, players),
+        "the one in the earliest seat, or nobody",
+    ),
+    "next": _Special((Type.PLAYER,), _neighbour(True), "who plays after them"),
+    "previous": _Special((Type.PLAYER,), _neighbour(False), "who plays before them"),
+}
+MEANINGS = {form.name: form.meaning for form in reversed(FUNCTIONS)}
+MEANINGS |= {name: special.meaning for name, special in _SPECIAL.items()}
+MEANINGS["best"] = "the most that any pick of the dice scores by those combos"
+MEANINGS["any"] = "whether it holds for some member"
+MEANINGS["all"] = "whether it holds for every member"
+THROUGH = ("total", "highest", "lowest", "count", "any", "all")
+
+
+def call(scope: Scope, node: tree.Call) -> Expr:
+    own = scope.names.meanings.get(node.name.key)
+    if node.name.key == "best" and not isinstance(own, tree.Define | tree.Combos | Table | Lookup):
+        counted(node.name, 2, node.arguments)
+        group, dice = node.arguments
+        return combos.split(scope, "best", group, scope.value(dice, Type.DICE))
+    return apply(scope, node, [scope.value(argument) for argument in node.arguments])
+
+
+def apply(scope: Scope, node: tree.Call, args: list[Expr]) -> Expr:
+    name, key, given = node.name, node.name.key, node.arguments
+    own = scope.names.meanings.get(key)
+    if isinstance(own, tree.Define) and (own.parameters or key not in MEANINGS):
+        scope.names.use(name)
+        return written_out(scope, own, name, args)
+    if own is UNKNOWN:  # its line is at fault
+        return UNKNOWN
+    if isinstance(own, Table | Lookup):
+        scope.names.use(name)
+        return tables.entry(scope, own, node, args)
+    if key in ("count", "showing") and len(args) == 2:
+        scope.thrown(args[0], given[0])
+        _check_kind(scope, args[1], given[1])
+    elif key != "size":
+        for arg, part in zip(args, given, strict=True):
+            scope.thrown(arg, part)
+    if combos.named(scope, name):
+        counted(name, 1, args)
+        return combos.split(scope, "points", name, expect(args[0], given[0], Type.DICE))
+    if special := _SPECIAL.get(key):
+        counted(name, 1, args)
+        value = expect(args[0], given[0], *special.takes)
+        return UNKNOWN if value.type is Type.UNKNOWN else special.lower(scope, value, node)
+    return built_in(scope, node, args)
+
+
+def _check_kind(scope: Scope, sample: Expr, node: tree.Value) -> None:
+    plain_dice = sample.type is Type.DICE and not isinstance(sample, Particular)
+    if plain_dice and isinstance(sample, Const) and scope.program.packing.faces(sample.value):
+        hint = "Write a face without brackets, like `6`, or a kind of die, like `red`."
+        raise mistake(node.span, "a face or a kind of die belongs here", hint)
+
+
+def built_in(scope: Scope, node: tree.Call, args: list[Expr]) -> Expr:
+    name, key = node.name, node.name.key
+    forms = [form for form in FUNCTIONS if form.name == key]
+    if not forms and key in THROUGH:
+        hint = f"Write it like `{key}(who's score > 5 for who in others)`."
+        raise mistake(name.span, f"`{name.text}` goes through a set with `for`", hint)
+    if not forms:
+        own = (
+            k
+            for k, each in scope.names.meanings.items()
+            if isinstance(each, tree.Line | Table | Lookup)
+        )
+        slips = {"sum": "total", "max": "highest", "min": "lowest", "len": "size"}
+        hint = suggest(
+            slips.get(key, key), [*MEANINGS, *own], f"Declare it: `define {name.text}(x) = ...`."
+        )
+        raise mistake(name.span, f"no function is called `{name.text}`", hint)
+    sized = [form for form in forms if len(form.takes) == len(args)]
+    if not sized:
+        ways = listed(dict.fromkeys(listed(form.takes, "and") for form in forms), "; or")
+        raise mistake(node.span, f"`{name.text}` takes {ways}".replace(" ;", ";"))
+    for form in sized:
+        if all(fits(arg.type, kind) for arg, kind in zip(args, form.takes, strict=True)):
+            return scope.op(form, form.gives, *args, at=node.span)
+    for index, (arg, part) in enumerate(zip(args, node.arguments, strict=True)):
+        expect(arg, part, *dict.fromkeys(form.takes[index] for form in sized))
+    raise mistake(node.span, f"`{name.text}` takes {listed(sized[0].takes, 'and')}")
+
+
+def counted(name: tree.Name, wanted: int, args: Sequence[object]) -> None:
+    if len(args) != wanted:
+        message = f"`{name.text}` takes {wanted or 'no'} value{'s' * (wanted != 1)}"
+        example = f"{name.text}({', '.join(['...'] * wanted)})" if wanted else name.text
+        raise mistake(name.span, f"{message}, not {len(args)}", f"Write `{example}`.")
+
+
+def written_out(
+    scope: Scope, line: tree.Define | tree.Ranking, use: tree.Name, args: list[Expr]
+) -> Expr:
+    """A definition or ranking, for the scope's player."""
+    names = [name.key for name in line.parameters] if isinstance(line, tree.Define) else []
+    counted(use, len(names), args)
+
+    def write_out() -> Expr:
+        inner = scope.only(dict(zip(names, args, strict=True)))
+        with scope.report.inside(line, use):
+            return (
+                inner.value(line.value) if isinstance(line, tree.Define) else top(inner, line.order)
+            )
+
+    return write_out() if args else scope.once(line, write_out)
+
+
+def rank(scope: Scope, key: tree.Rank) -> Expr:
+    """A key of a ranking, turned so that higher is better."""
+    value = scope.value(key.value, Type.NUMBER)
+    if key.extreme == "highest":
+        return value
+    return scope.op("subtract", Type.NUMBER, number(0), value, at=key.span)
+
+
+def top(scope: Scope, order: Sequence[tree.Rank], among: Expr = EVERYONE) -> Expr:
+    """Those of the players who come first."""
+    for key in order:
+        who = Local(Type.PLAYER)
+        among = Fold(Type.PLAYERS, "top", who, among, rank(scope.of(who), key), limits.PLAYERS)
+        scope.sized(among, key)
+    return among

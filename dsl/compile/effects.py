@@ -1,0 +1,199 @@
+"""Lower the statements that change or tell something. Throws and draws are in `chance.py`."""
+
+from dicelang.dsl import limits
+from dicelang.dsl.compile import calls, cards, seating
+from dicelang.dsl.compile.expressions import text
+from dicelang.dsl.compile.operators import as_set, combine, part_of, single
+from dicelang.dsl.compile.places import is_several, places, put
+from dicelang.dsl.compile.scope import Scope
+from dicelang.dsl.compile.types import NUMERIC, SETS, expect
+from dicelang.dsl.compile.variants import word_for
+from dicelang.dsl.compile.writer import NO_ONE, WHOLE_TABLE, Writer
+from dicelang.dsl.core.instructions import Tell
+from dicelang.dsl.core.ruleset import Box
+from dicelang.dsl.core.values import (
+    EVERYONE,
+    MEMBER,
+    MYSELF,
+    PLAYING,
+    SEATS,
+    Const,
+    Expr,
+    Fold,
+    Local,
+    Type,
+    Var,
+    number,
+    read,
+    retype,
+)
+from dicelang.dsl.diagnostics import mistake
+from dicelang.dsl.source import Span
+from dicelang.dsl.syntax import tree
+
+
+def _value(writer: Writer, scope: Scope, node: tree.Value, target: tree.Value) -> Expr:
+    """Worked out once, before the first of several places is changed."""
+    value = scope.value(node)
+    return writer.keep(value, node.span) if is_several(scope, target) else value
+
+
+def set_(writer: Writer, scope: Scope, line: tree.Set) -> None:
+    value = _value(writer, scope, line.value, line.place)
+    for place in places(writer, scope, line.place):
+        put(writer, place, expect(value, line.value, place.type), line.span)
+
+
+def reset(writer: Writer, scope: Scope, line: tree.Reset) -> None:
+    for place in places(writer, scope, line.place):
+        put(writer, place, writer.program.starts[place.var], line.span)
+
+
+def change(writer: Writer, scope: Scope, line: tree.Add | tree.Subtract | tree.Remove) -> None:
+    program, verb = writer.program, word_for(line)
+    value = _value(writer, scope, line.value, line.place)
+    for place in places(writer, scope, line.place, Type.NUMBER, Type.DICE, *SETS):
+        right = "subtract" if place.type in NUMERIC else "remove"
+        if verb not in ("add", right) and place.type is not Type.UNKNOWN:
+            message = f"`{line.place.wording}` is {place.type}"
+            raise mistake(line.span, message, f"Write `{right}`, not `{verb}`.")
+        expect(value, line.value, *dict.fromkeys((place.type, MEMBER.get(place.type, place.type))))
+        seen: Expr = NO_ONE
+        if place.var.seen and verb == "remove":  # I still know what is left, if I did before
+            others = combine(program, "-", WHOLE_TABLE, MYSELF, None)
+            seen = writer.op("without", Type.PLAYERS, read(place.var.seen, place.who), others)
+        changed = combine(program, "+" if verb == "add" else "-", place, value, line.span)
+        put(writer, place, changed, line.span, seen)
+
+
+def move(writer: Writer, scope: Scope, line: tree.Move) -> None:
+    span = line.span
+    for here in places(writer, scope, line.source, Type.DICE):
+        for there in places(writer, scope, line.target, Type.DICE):
+            dice = scope.value(line.dice, Type.DICE)
+            part = writer.keep(part_of(writer.program, here, dice, span), span)
+            if here.var.seen and not there.var.seen:
+                writer.code.emit(Tell(span, "reveal", (part,), here.var))
+            rest = writer.op("take", Type.DICE, here, part, at=span)
+            put(writer, here, rest, span, NO_ONE if there.var.seen else None)
+            put(writer, there, writer.op("join", Type.DICE, there, part, at=span), span)
+
+
+def show(writer: Writer, scope: Scope, line: tree.Show) -> None:
+    span, target = line.span, line.place
+    audience = scope.value(line.audience, Type.PLAYER, Type.PLAYERS)
+    audience = (
+        WHOLE_TABLE
+        if audience is EVERYONE
+        else as_set(writer.program, audience, line.audience.span)
+    )
+    shown = []
+    for place in places(writer, scope, target):
+        seen = place.var.seen
+        if seen is None:
+            them = "them" if place.type is Type.DICE else "it"
+            hint = f"Add `, hidden` to the line that declares {them}, or take this line out."
+            raise mistake(target.span, f"everyone can always see `{target.wording}`", hint)
+        more = writer.op("union", Type.PLAYERS, read(seen, place.who), audience)
+        writer.set(seen, audience if audience is WHOLE_TABLE else more, span, place.who)
+        writer.code.emit(Tell(span, "show", (place.who or MYSELF, audience), place.var))
+        shown.append(seen)
+    if isinstance(target, tree.Owned) and audience is WHOLE_TABLE:
+        sure = isinstance(target.what, tree.Name) or len(shown) == 1
+        for seen in shown if sure and scope.value(target.owner) is EVERYONE else ():
+            writer.set(seen, audience, span, who=None)  # again, in a form that the checker follows
+
+
+def fill(writer: Writer, scope: Scope, line: tree.Fill) -> None:
+    program, span = writer.program, line.span
+    box = scope.value(line.box, Type.BOX)
+    if box.type is Type.UNKNOWN:
+        return
+    value = scope.value(line.points, Type.NUMBER) if line.points else cards.worth(scope, box, line)
+    points = writer.keep(scope.sized(value, line), span, "points for the box")
+    box = writer.keep(box, span)
+    filled, bit = read(program.filled, MYSELF), single(program, box, span)
+    writer.code.emit(Tell(span, "fill", (box, points)))
+    writer.set(program.filled, writer.op("fill", Type.BOXES, filled, bit, at=span), span)
+    writer.add_to(program.score, points, span)
+    for boxes, counter in program.counters.items():
+        with writer.code.when(writer.op("in", Type.TRUTH, box, Const(Type.BOXES, boxes)), span):
+            writer.add_to(counter, points, span)
+    for index in writer.cases(box, len(program.boxes), span):
+        _write(writer, program.boxes[index].box, points, span)
+
+
+def _write(writer: Writer, box: Box, points: Expr, span: Span) -> None:
+    if box.used is None:
+        writer.set(box.written, points, span)
+        return
+    used, filled = read(box.used, MYSELF), writer.program.filled
+    for at in writer.cases(used, len(box.entries), span):
+        writer.set(box.entries[at], points, span)
+    writer.add_to(box.written, points, span)
+    writer.add_to(box.used, number(1), span)
+    with writer.code.when(writer.op("<", Type.TRUTH, used, number(len(box.entries))), span):
+        bit = Const(Type.BOXES, 1 << box.number)
+        writer.set(filled, writer.op("without", Type.BOXES, read(filled, MYSELF), bit), span)
+
+
+def say(writer: Writer, scope: Scope, line: tree.Say) -> None:
+    pieces = text(scope, line.text)
+    values = tuple(piece for piece in pieces if isinstance(piece, Expr))
+    writer.code.emit(Tell(line.span, "say", values, pieces))
+
+
+def eliminate(writer: Writer, scope: Scope, line: tree.Eliminate) -> None:
+    who, span = scope.value(line.who, Type.PLAYER, Type.PLAYERS), line.span
+    out = writer.keep(as_set(writer.program, who, span), span)
+    left = writer.op("without", Type.PLAYERS, EVERYONE, out)
+    writer.code.emit(Tell(span, "out", (writer.op("without", Type.PLAYERS, EVERYONE, left),)))
+    writer.set(PLAYING, left, span)
+
+
+# ---- The order of play. A program has no variable for it if no such line can run.
+
+
+def reverse(writer: Writer, _: Scope, line: tree.Reverse) -> None:
+    if var := writer.program.reversed:
+        writer.set(var, writer.op("not", Type.TRUTH, read(var)), line.span)
+        writer.code.emit(Tell(line.span, "say", (), ("The order of play is reversed.",)))
+
+
+def _sit(writer: Writer, moved: Var, who: Expr, chair: Expr, span: Span) -> None:
+    writer.set(
+        moved, writer.op("subtract", Type.NUMBER, chair, retype(who, Type.NUMBER)), span, who
+    )
+
+
+def swap_seats(writer: Writer, scope: Scope, line: tree.SwapSeats) -> None:
+    program, span = writer.program, line.span
+    who = writer.keep(scope.value(line.who, Type.PLAYER), span)
+    if program.moved:
+        mine, theirs = (writer.keep(seating.chair(program, each), span) for each in (MYSELF, who))
+        _sit(writer, program.moved, MYSELF, theirs, span)
+        _sit(writer, program.moved, who, mine, span)
+        writer.code.emit(Tell(span, "seats"))
+
+
+def sort_seats(writer: Writer, scope: Scope, line: tree.SortSeats) -> None:
+    """The chairs are given out one by one. Of those who tie, the one who sat first goes first."""
+    program, span = writer.program, line.span
+    left, who = read(program.variable("those still standing", Type.PLAYERS)), Local(Type.PLAYER)
+    leaders = calls.top(scope, line.order, left)
+    if not program.moved:
+        return
+    earliness = seating.chair(program, who)
+    chair = writer.op("members", Type.NUMBER, left)
+    if program.seating.clockwise:
+        earliness = writer.op("subtract", Type.NUMBER, number(0), earliness)
+        chair = writer.op("subtract", Type.NUMBER, read(SEATS), chair)
+    else:
+        chair = writer.op("subtract", Type.NUMBER, chair, number(1))
+    leader = Fold(Type.PLAYERS, "top", who, leaders, earliness, limits.PLAYERS)
+    writer.set(left.var, seating.table(program), span)
+    with writer.loop(writer.some(left), span):
+        seated = writer.keep(writer.op("first", Type.PLAYER, leader), span)
+        _sit(writer, program.moved, seated, chair, span)
+        writer.set(left.var, combine(program, "-", left, seated, span), span)
+    writer.code.emit(Tell(span, "seats"))

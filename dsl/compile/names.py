@@ -1,0 +1,60 @@
+"""What each of a ruleset's names stands for, and where it is used."""
+
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+from dicelang.dsl.compile.variants import InForce
+from dicelang.dsl.core.ruleset import Axis, Name, Table
+from dicelang.dsl.core.values import Expr, Var
+from dicelang.dsl.diagnostics import mistake, suggest
+from dicelang.dsl.syntax import tree
+from dicelang.dsl.syntax.parser import RESERVED
+
+
+class Lookup(NamedTuple):
+    """A table of fixed values."""
+
+    axis: Axis
+    values: tuple[Expr, ...]
+
+
+# A line stands for what it gives when it is written out, afresh at each use.
+Meaning = Expr | Var | Table | Lookup | tree.Define | tree.Ranking | tree.Combos
+
+
+@dataclass(eq=False)
+class Names:
+    """Values and things to do are named apart, so `score` can be both. Keys are folded names."""
+
+    lines: InForce
+    values: dict[str, Name] = field(default_factory=dict)
+    doings: dict[str, Name] = field(default_factory=dict)  # actions and routines
+    meanings: dict[str, Meaning] = field(default_factory=dict)  # of the values
+
+    def declare(self, kind: str, name: tree.Name, line: tree.Line, meaning: Meaning) -> None:
+        if name.key in RESERVED:
+            raise mistake(name.span, f"`{name.text}` cannot be a name", "Choose another word.")
+        if old := self.values.get(name.key):
+            message = f"`{name.text}` is also the {old.kind} at {old.span}"
+            raise mistake(name.span, message, "Rename one of them.")
+        self.values[name.key] = Name(kind, name.text, line, name.span, [])
+        self.meanings[name.key] = meaning
+
+    def use(self, name: tree.Name) -> None:
+        self.values[name.key].uses.append(name.span)
+
+    def action(self, name: tree.Name) -> tree.Action:
+        line = self.lines.doings.get(name.key)
+        if not isinstance(line, tree.Action):
+            known = [each.name.key for each in self.lines.each(tree.Action)]
+            hint = suggest(name.text, known, f"Declare it: `action {name.text}`.")
+            if line:
+                hint = f"It is a routine. To run it, write just `{name.text}`."
+            raise mistake(name.span, f"no action is called `{name.text}`", hint)
+        self.doings[name.key].uses.append(name.span)
+        return line
+
+    def copy(self) -> "Names":
+        """One whose uses are its own."""
+        values = {key: replace(name, uses=[]) for key, name in self.values.items()}
+        return replace(self, values=values)

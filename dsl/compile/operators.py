@@ -1,0 +1,81 @@
+"""What `+ - * /` mean for numbers, dice and sets."""
+
+from dicelang.dsl.compile.program import Program
+from dicelang.dsl.compile.types import NUMERIC, SETS, fits
+from dicelang.dsl.core.values import (
+    MEMBER,
+    SET_OF,
+    UNKNOWN,
+    Const,
+    Expr,
+    Op,
+    Particular,
+    Type,
+    walk,
+)
+from dicelang.dsl.diagnostics import mistake
+from dicelang.dsl.source import Span
+
+_ARITHMETIC = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide"}
+
+
+def single(program: Program, member: Expr, at: Span | None) -> Expr:
+    """The set of just this member."""
+    how = "only" if member.type in (Type.BOX, Type.WORD) else "bit"
+    return program.op(how, SET_OF.get(member.type, Type.UNKNOWN), member, at=at)
+
+
+def combine(program: Program, sign: str, a: Expr, b: Expr, at: Span | None) -> Expr:
+    if Type.UNKNOWN in (a.type, b.type):
+        return UNKNOWN
+    if a.type in NUMERIC and b.type in NUMERIC:
+        if sign == "/" and at and isinstance(b, Const) and at.text.rstrip().endswith(("/ 0", "/0")):
+            raise mistake(at, "this divides by zero")
+        return program.op(_ARITHMETIC[sign], Type.NUMBER, a, b, at=at)
+    if sign == "*" and Type.DICE in (a.type, b.type) and (a.type in NUMERIC or b.type in NUMERIC):
+        return program.op("repeat", Type.DICE, *((a, b) if a.type is Type.DICE else (b, a)), at=at)
+    if sign in "+-" and a.type is Type.DICE and fits(b.type, Type.DICE):
+        if sign == "+":
+            return program.op("join", Type.DICE, a, b, at=at)
+        return program.op("take", Type.DICE, a, part_of(program, a, b, at), at=at)
+    if sign in "+-" and a.type in SETS:
+        if fits(b.type, MEMBER[a.type]):
+            b = single(program, b, at)
+        if fits(b.type, a.type):
+            return program.op("union" if sign == "+" else "without", a.type, a, b)
+    assert at
+    hint = ""
+    if Type.DICE in (a.type, b.type):
+        hint = "For the sum of their faces write `total(...)`. A die showing 6 is `[6]`."
+    elif Type.TRUTH in (a.type, b.type):
+        hint = "To count a yes or no, write `(1 if ...)`."
+    elif Type.BOX in (a.type, b.type):
+        hint = "Write `written(box)` for what a box holds."
+    raise mistake(at, f"cannot {_ARITHMETIC[sign]} {a.type} and {b.type}", hint)
+
+
+def part_of(program: Program, dice: Expr, part: Expr, at: Span | None) -> Expr:
+    """Where kinds of dice are mixed, `[6]` means whichever die shows a 6."""
+    fixed = (
+        isinstance(part, Const)
+        and not isinstance(part, Particular)
+        and program.packing.faces(part.value)
+    )
+    named = any(isinstance(each, Op) and each.name == "die showing" for each in walk(part))
+    if len(program.packing.kinds) > 1 and (fixed or named):
+        return program.op("like", Type.DICE, dice, part, at=at)
+    return part
+
+
+def as_set(program: Program, value: Expr, at: Span | None) -> Expr:
+    """A set as it is, or the set of one member."""
+    return single(program, value, at) if value.type in SET_OF else value
+
+
+def summed(program: Program, terms: list[Expr], how: str = "add") -> Expr:
+    """Added in halves, so that many terms do not nest deeply."""
+    if len(terms) < 2:
+        return terms[0] if terms else Const(Type.NUMBER, 0)
+    half = len(terms) // 2
+    first, second = summed(program, terms[:half], how), summed(program, terms[half:], how)
+    return program.op(how, terms[0].type, first, second)

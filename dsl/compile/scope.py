@@ -1,0 +1,88 @@
+"""Where an expression stands: the names that it can see, and whose it is."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+from dicelang.dsl import limits
+from dicelang.dsl.compile.names import Names
+from dicelang.dsl.compile.program import Program
+from dicelang.dsl.compile.report import Report, TooLarge
+from dicelang.dsl.compile.types import THROW_FIRST, expect
+from dicelang.dsl.core.builtins import Function
+from dicelang.dsl.core.values import MYSELF, UNKNOWN, Const, Expr, Type, Var
+from dicelang.dsl.diagnostics import Diagnostic, mistake
+from dicelang.dsl.source import Span
+from dicelang.dsl.syntax import tree
+
+_T = TypeVar("_T")
+
+
+@dataclass(frozen=True)
+class Scope:
+    """`lower` is `expressions.lower`, handed in so that its parts need not import each other.
+
+    `turned` holds what to read in place of dice whose wild faces are being tried.
+    """
+
+    names: Names
+    program: Program
+    report: Report
+    lower: Callable[["Scope", tree.Value], Expr]
+    locals: Mapping[str, Expr] = field(default_factory=dict)
+    me: Expr = MYSELF
+    turned: Mapping[Var, Expr] = field(default_factory=dict)
+    known: dict[object, Any] = field(default_factory=dict)  # lines that are written out already
+
+    def bind(self, names: Mapping[str, Expr]) -> "Scope":
+        return replace(self, locals={**self.locals, **names})
+
+    def only(self, names: Mapping[str, Expr] | None = None) -> "Scope":
+        """For another line of the file, which cannot see the short-lived names of this one."""
+        return replace(self, locals=names or {})
+
+    def of(self, player: Expr) -> "Scope":
+        return replace(self, me=player)
+
+    def once(self, line: object, write_out: Callable[[], _T]) -> _T:
+        """A line that takes no values is the same at each plain use, and is shared."""
+        if self.me is not MYSELF or self.turned:
+            return write_out()
+        if line not in self.known:
+            self.known[line] = write_out()
+        found: _T = self.known[line]
+        return found
+
+    def op(self, how: str | Function, gives: Type, *args: Expr, at: Span | None = None) -> Expr:
+        return self.program.op(how, gives, *args, at=at)
+
+    def value(self, node: tree.Value, *wanted: Type) -> Expr:
+        """Never raises for a mistake: it is noted, and the value is UNKNOWN."""
+        with self.report.noting(), self.report.deeper(node.span):
+            return expect(self.sized(self.lower(self, node), node), node, *wanted)
+        return UNKNOWN
+
+    def constant(self, node: tree.Value, *wanted: Type) -> Const:
+        value = self.value(node, *wanted)
+        if not isinstance(value, Const):
+            hint = "Use numbers and options."
+            raise mistake(node.span, "this must be known before the game starts", hint)
+        return value
+
+    def number(self, node: tree.Value) -> int:
+        """A constant. One that is already reported as a mistake counts as 1."""
+        value = self.constant(node, Type.NUMBER)
+        return 1 if value.type is Type.UNKNOWN else value.value
+
+    def sized(self, value: Expr, node: tree.Node) -> Expr:
+        if value.depth > limits.DEPTH or value.weight > limits.WEIGHT:
+            hint = "Keep a part of it in a variable, with `set` or `let`."
+            raise TooLarge(Diagnostic(node.span, "this calculation is too large", hint))
+        return value
+
+    def thrown(self, value: Expr, node: tree.Node) -> Expr:
+        """For dice whose faces are asked about: `total(2d6)` would silently be 0."""
+        fixed_dice = isinstance(value, Const) and value.type is Type.DICE and value.value
+        if fixed_dice and self.program.packing.waiting(fixed_dice):
+            raise mistake(node.span, "these dice have not been thrown", THROW_FIRST)
+        return value

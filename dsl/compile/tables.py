@@ -1,0 +1,74 @@
+"""Tables: a variable, or a fixed value, for each member of a set."""
+
+from collections.abc import Sequence
+
+from dicelang.dsl.compile.names import Lookup
+from dicelang.dsl.compile.scope import Scope
+from dicelang.dsl.compile.types import expect
+from dicelang.dsl.core.ruleset import Axis, Table
+from dicelang.dsl.core.values import MEMBER, Const, Expr, Type, choose, members, number, read
+from dicelang.dsl.diagnostics import mistake
+from dicelang.dsl.syntax import tree
+
+_KEYS = (Type.NUMBERS, Type.FACES, Type.WORDS, Type.BOXES)
+
+
+def axis(scope: Scope, name: str, among: tree.Value) -> Axis:
+    whole = scope.value(among)
+    if whole.type is Type.PLAYERS:
+        hint = "Declare it with `player has`, and each player has their own."
+        raise mistake(among.span, "a table cannot have an entry for each player", hint)
+    found = scope.constant(among, *_KEYS)
+    if found.type is Type.UNKNOWN:
+        return Axis(name, Type.UNKNOWN, (0,))
+    if not found.value:
+        raise mistake(among.span, "this table has no entries", "Write a set such as `1 to 6`.")
+    return Axis(name, MEMBER[found.type], tuple(members(found.value)))
+
+
+def lookup(scope: Scope, line: tree.Table) -> Lookup:
+    keys = axis(scope, line.name.text, line.among)
+    first = scope.constant(line.values[0])
+    values = tuple(scope.constant(value, first.type) for value in line.values)
+    if keys.type is not Type.UNKNOWN and len(values) != len(keys.members):
+        message = f"`{line.among.wording}` needs {len(keys.members)} values, not {len(values)}"
+        hint = "Give one for each, with a comma and a space between them: `10, 50, 200`."
+        raise mistake(tree.across(line.values), message, hint)
+    return Lookup(keys, values)
+
+
+def position(scope: Scope, axes: Sequence[Axis], call: tree.Call, keys: Sequence[Expr]) -> Expr:
+    """Which entry the keys name, counted from 0."""
+    if len(keys) != len(axes):
+        example = f"{call.name.text}({', '.join(each.name for each in axes)})"
+        raise mistake(call.span, "this does not name one entry of the table", f"Write `{example}`.")
+    found: Expr = number(0)
+    for each, key, node in zip(axes, keys, call.arguments, strict=True):
+        expect(key, node, each.type)
+        every = Const(Type.NUMBERS, sum(1 << member for member in each.members))
+        place = scope.op("place", Type.NUMBER, every, key, at=call.span)
+        written_out = isinstance(node, tree.Number | tree.Name) and isinstance(key, Const)
+        if written_out and not isinstance(place, Const) and not _is_local(scope, node):
+            raise mistake(
+                node.span, f"the table `{call.name.text}` has no entry for `{node.wording}`"
+            )
+        if each is not axes[0]:
+            before = scope.op("multiply", Type.NUMBER, found, number(len(each.members)))
+            place = scope.op("add", Type.NUMBER, before, place)
+        found = place
+    return found
+
+
+def _is_local(scope: Scope, node: tree.Value) -> bool:
+    """A parameter may be out of range under a condition that rules that out."""
+    return isinstance(node, tree.Name) and node.key in scope.locals
+
+
+def entry(scope: Scope, table: Table | Lookup, call: tree.Call, keys: Sequence[Expr]) -> Expr:
+    if isinstance(table, Lookup):
+        axes, entries = [table.axis], table.values
+    else:
+        axes = list(table.axes)
+        entries = tuple(read(cell, scope.me, call.span) for cell in table.cells)
+    at = position(scope, axes, call, keys)
+    return at if at.type is Type.UNKNOWN else choose(entries[0].type, at, entries)

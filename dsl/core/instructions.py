@@ -1,0 +1,129 @@
+"""The instructions of the flat program that every ruleset is lowered to."""
+
+from collections.abc import Sequence
+from dataclasses import field
+from functools import cached_property
+from typing import Literal
+
+from dicelang.dsl.core.values import Expr, Read, Var
+from dicelang.dsl.records import record
+from dicelang.dsl.source import Span
+
+
+@record
+class Instruction:
+    span: Span | None  # None for the flow that every game has
+
+    @property
+    def inputs(self) -> tuple[Expr, ...]:
+        return ()
+
+    @cached_property
+    def cost(self) -> int:
+        """What it takes from the step budget."""
+        slow = isinstance(self, Tell | Throw | Draw)
+        return 3 + sum(value.weight for value in self.inputs) + 100 * slow
+
+
+@record
+class Set(Instruction):
+    """With no `who`, a player's variable is set for every seat."""
+
+    var: Var
+    who: Expr | None
+    value: Expr
+
+    @property
+    def inputs(self) -> tuple[Expr, ...]:
+        return (self.value, self.who) if self.who else (self.value,)
+
+
+@record
+class Branch(Instruction):
+    """Go to `targets[index]`. The instructions before `until` depend on the choice."""
+
+    index: Expr
+    targets: tuple[int, ...]
+    until: int
+
+    @property
+    def inputs(self) -> tuple[Expr, ...]:
+        return (self.index,)
+
+
+@record
+class Throw(Instruction):
+    """Wait until the unthrown dice in `place` have been given faces."""
+
+    place: Read
+
+    @property
+    def inputs(self) -> tuple[Expr, ...]:
+        return (self.place,)
+
+
+@record
+class Draw(Instruction):
+    """Wait while `left` is above 0: chance moves that many dice from `bag` to `place`.
+
+    Each die in the bag is as likely as any other, and `left` ends at 0. The compiler makes sure
+    that the bag holds enough dice, all unthrown, and that `place` has room for them.
+    """
+
+    bag: Read
+    place: Read
+    left: Read
+
+    @property
+    def inputs(self) -> tuple[Expr, ...]:
+        return (self.bag, self.place, self.left)
+
+
+@record
+class Decide(Instruction):
+    """Wait for a move by ME. With none legal, go to `stuck`; without that, it is a fault.
+
+    `entries` are where its actions start. An `ask` has a span, and actions of its own; if their
+    moves are sealed, `waiting` holds the players who are to be asked after this one.
+    """
+
+    stuck: int | None
+    entries: tuple[int, ...]
+    waiting: Var | None = None
+
+
+@record
+class Tell(Instruction):
+    """News, which changes nothing. `about` depends on the kind: see `told_by` in the news."""
+
+    kind: str
+    args: tuple[Expr, ...] = ()
+    about: object = field(default=None)
+
+    @property
+    def inputs(self) -> tuple[Expr, ...]:
+        return self.args
+
+
+@record
+class Mark(Instruction):
+    """A place where analyses can stop: before a round or turn, after a turn, or at the end."""
+
+    kind: Literal["round", "turn", "rest", "over"]
+
+
+def is_mark(step: Instruction, *kinds: str) -> bool:
+    return isinstance(step, Mark) and step.kind in kinds
+
+
+def successors(code: Sequence[Instruction], at: int, entries: Sequence[int]) -> Sequence[int]:
+    """Where play can go from here, if only the actions that start at `entries` are played."""
+    match code[at]:
+        case Branch(targets=targets):
+            return targets
+        case Decide(stuck=stuck, entries=own):
+            played = [entry for entry in own if entry in entries]
+            return played if stuck is None else (*played, stuck)
+        case Mark(kind="over"):
+            return ()
+    return (at + 1,)

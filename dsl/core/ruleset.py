@@ -1,0 +1,341 @@
+"""A ruleset ready to run: the core program, and what its parts stand for."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from dicelang.dsl.core.dice import Packing
+from dicelang.dsl.core.instructions import Instruction
+from dicelang.dsl.core.values import SEATS, Combo, Const, Expr, Read, Split, Type, Var
+from dicelang.dsl.diagnostics import Diagnostic
+from dicelang.dsl.records import record, value_record
+from dicelang.dsl.source import Source, Span
+from dicelang.dsl.syntax import tree
+from dicelang.dsl.syntax.parser import parse_value
+
+Setting = int | bool | str
+Text = tuple[str | Expr, ...]  # a message, with values to be filled in
+BOT_LEVELS = ("random", "casual", "best")  # which no strategy may be called
+
+
+@value_record
+class Recipe:
+    """All that a ruleset is made from: its file, then each file's base, and the options set."""
+
+    sources: tuple[Source, ...]
+    options: tuple[tuple[str, Setting], ...] = ()
+
+
+@value_record
+class Teams:
+    """Teams of `size` players, or else `count` teams. Partners sit `together`, or opposite."""
+
+    size: int | None
+    count: int | None
+    together: bool
+
+    @property
+    def step(self) -> int:
+        """The number of players must be a multiple of this."""
+        return self.size or self.count or 1
+
+    def of(self, seats: int) -> list[list[int]]:
+        """The seats of each team."""
+        count = self.count or seats // self.step
+        size, everyone = seats // count, list(range(seats))
+        if self.together:
+            return [everyone[team * size : (team + 1) * size] for team in range(count)]
+        return [everyone[team::count] for team in range(count)]
+
+
+@value_record
+class Seating:
+    """`opener` is the (count, sides) of the dice thrown for who starts. They are added up, or
+    read `by_digits` from the highest."""
+
+    fewest: int
+    most: int
+    clockwise: bool = True
+    opener: tuple[int, int] = (1, 6)
+    highest_starts: bool = True
+    by_digits: bool = False
+    teams: Teams | None = None
+
+    @property
+    def sizes(self) -> range:
+        """Each number of players that can play."""
+        return range(self.fewest, self.most + 1, self.teams.step if self.teams else 1)
+
+
+@value_record
+class Option:
+    name: str
+    value: Setting
+    default: Setting
+    choices: tuple[str, ...]
+    about: str
+
+
+@record
+class Pick:
+    """One choice of a move. It is made from the numbers `among[0]` to `among[1]` (range), the
+    members of a set, `some` of a set or of dice, or the constants in `among` (list)."""
+
+    var: Var
+    kind: Literal["range", "member", "some", "list"]
+    among: tuple[Expr, ...]
+    weights: tuple[int, ...] = ()  # for a list: in how many throws each constant comes up
+    secret: bool = False  # the others hear that it was made, but not what it is
+
+    @property
+    def concealed(self) -> bool:
+        """Whether it is kept from the others: by its own wish, or as some of a secret."""
+        return self.secret or (self.kind == "some" and any(var.seen for var in self.among[0].reads))
+
+
+@record
+class Guard:
+    holds: Expr
+    reason: Text
+    span: Span
+
+
+@record
+class Limit:
+    """`at most` so many per `used.var.scope`."""
+
+    used: Read
+    most: Expr
+
+
+@record
+class Action:
+    """`the_rest` is another verb for the move, naming the dice left out of the pick.
+
+    `points` is what its pick scores, if combos or a card say. `candidates` is the most picks
+    that may be tried when its moves are listed. Each `ask` has its own copy of the actions that
+    it offers, so names may repeat. Nobody else learns of a `sealed` move until it is carried out.
+    """
+
+    name: str
+    about: str
+    picks: tuple[Pick, ...]
+    the_rest: str | None
+    guards: tuple[Guard, ...]
+    limits: tuple[Limit, ...]
+    points: Expr | None
+    candidates: int
+    entry: int
+    span: Span
+    asked: bool = False
+    sealed: bool = False
+
+    @cached_property
+    def gates(self) -> int:
+        """How many of its first guards look at no pick, and so are asked only once."""
+        own = {pick.var for pick in self.picks}
+        picky = (at for at, guard in enumerate(self.guards) if guard.holds.reads & own)
+        return next(picky, len(self.guards))
+
+    @property
+    def inputs(self) -> tuple[Expr, ...]:
+        """All that decides which of its moves are legal."""
+        among = (value for pick in self.picks for value in pick.among)
+        return (*among, *(guard.holds for guard in self.guards))
+
+
+@record
+class Box:
+    """`worth` is what it would score for ME now; `written` holds what it did score.
+
+    On a card with columns there is a box for each `row` and `column`. One that is filled several
+    times has `entries`, of which `used` are written, and counts as filled once they all are.
+    """
+
+    name: str
+    aliases: tuple[str, ...]
+    number: int
+    worth: Expr
+    written: Var
+    span: Span
+    row: str
+    column: str | None = None
+    entries: tuple[Var, ...] = ()
+    used: Var | None = None
+
+
+@record
+class Card:
+    name: str
+    dice: Var
+    boxes: tuple[Box, ...]
+
+
+@record
+class Combos:
+    name: str
+    dice: Var
+    combos: tuple[Combo, ...]
+    span: Span
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(combo.name for combo in self.combos))
+
+    @property
+    def split(self) -> Split:
+        """To hand to an Evaluator's `splitter`, which takes any dice."""
+        return Split(Type.NUMBER, "points", Const(Type.DICE, 0), self.combos, self.span)
+
+
+@record
+class Threshold:
+    """`progress` is (so far, needed) for ME if the condition has the form `a >= b`.
+
+    The instructions that test it carry `span`, and no others do.
+    """
+
+    name: str
+    kind: Literal["unlocks", "bonus", "last_round", "game_over"]
+    reached: Var
+    holds: Expr
+    progress: tuple[Expr, Expr] | None
+    bonus: Expr | None
+    unlocks: str | None
+    condition: str  # as the author wrote it
+    span: Span
+
+
+class Axis(NamedTuple):
+    """What a table has a cell for: these members of a set, in order."""
+
+    name: str
+    type: Type
+    members: tuple[int, ...]
+
+
+@record
+class Table:
+    """A variable for each member of one or two sets. In `cells` the last axis changes fastest."""
+
+    name: str
+    label: str | None
+    axes: tuple[Axis, ...]
+    cells: tuple[Var, ...]
+
+
+class Habit(NamedTuple):
+    """A line of a strategy: play this action where `condition` holds, for the highest `merit`."""
+
+    action: int
+    condition: Expr
+    merit: Expr | None
+    span: Span
+
+
+@record
+class Strategy:
+    name: str
+    about: str
+    lines: tuple[Habit, ...]
+    span: Span
+
+
+@record
+class Name:
+    """Something declared, and each place that mentions it."""
+
+    kind: str
+    name: str
+    line: tree.Line
+    span: Span
+    uses: list[Span]
+
+
+@record
+class Ruleset:
+    """Immutable, so any number of games can share one."""
+
+    recipe: Recipe
+    title: str
+    about: str
+    seating: Seating
+    options: Mapping[str, Option]
+    packing: Packing
+    words: tuple[str, ...]
+    variables: tuple[Var, ...]
+    shared_slots: int
+    player_slots: int
+    score: Var
+    filled: Var  # each player's set of used boxes
+    starts: Mapping[Var, Expr]  # what each variable is reset to
+    code: tuple[Instruction, ...]
+    actions: tuple[Action, ...]
+    cards: tuple[Card, ...]
+    combos: tuple[Combos, ...]
+    thresholds: tuple[Threshold, ...]
+    tables: tuple[Table, ...]
+    strategies: tuple[Strategy, ...]
+    synonyms: Mapping[str, str]  # other words for a move or value, folded, each with what to type
+    reversed: Var | None  # whether the order of play has been turned round, if it can be
+    moved: Var | None  # how many seats clockwise each player has moved, if they can
+    rounds: int | None
+    counts_rounds: bool  # rounds mean something to the players
+    open_rounds: bool  # rounds last until a rule ends them
+    survivor_wins: bool
+    standing: Expr  # ME's place in the race: the winner has the highest
+    payoff: Expr  # ME's share of WHOLE_WIN, once the game is over; 0 for all if nobody wins
+    low_wins: bool
+    wide_sets: bool  # some set does not fit in 63 bits
+    declarations: tuple[tree.Line, ...]  # the lines in force, after `based on`
+    tests: tuple[tree.Test | tree.ExpectScore, ...]
+    names: tuple[Name, ...]
+    leaks: tuple[Diagnostic, ...]  # where public state comes to depend on hidden dice
+    # Check and lower an expression that is not part of the rules, given names for the seats.
+    expression: Callable[[tree.Value, tuple[str, ...]], Expr]
+
+    def __repr__(self) -> str:
+        return f"<Ruleset {self.title!r}>"
+
+    @property
+    def boxes(self) -> tuple[Box, ...]:
+        return tuple(box for card in self.cards for box in card.boxes)
+
+    @cached_property
+    def hidden(self) -> tuple[Var, ...]:
+        return tuple(var for var in self.variables if var.seen)
+
+    @property
+    def dice(self) -> tuple[Var, ...]:
+        """The places that hold dice between moves."""
+        return tuple(var for var in self.variables if var.type is Type.DICE and var.span)
+
+    @cached_property
+    def has_bags(self) -> bool:
+        return any(var.bag for var in self.variables)
+
+    @property
+    def inputs(self) -> list[Expr]:
+        """Every expression that play can work out."""
+        steps = [value for step in self.code for value in step.inputs]
+        return steps + [value for action in self.actions for value in action.inputs]
+
+    def question(self, text: str, players: tuple[str, ...] = (), name: str = "expression") -> Expr:
+        """As `expression`, from what a person has typed. Messages call it `name`."""
+        source = Source(name, text)
+        return self.expression(parse_value(Span(source, 0, len(source.text))), players)
+
+    def order(self, state: Sequence[int]) -> list[int]:
+        """The seats in order of play, from the one in the first chair."""
+        seats, moved = range(state[SEATS.index]), self.moved
+        chairs = sorted(seats, key=lambda at: at + (state[self.slot(moved, at)] if moved else 0))
+        turned = bool(self.reversed and state[self.reversed.index])
+        return chairs if self.seating.clockwise != turned else [chairs[0], *chairs[:0:-1]]
+
+    def slot(self, var: Var, seat: int = 0) -> int:
+        if var.per_player:
+            return self.shared_slots + seat * self.player_slots + var.index
+        return var.index
+
+    def slots(self, var: Var, seats: int) -> list[int]:
+        return [self.slot(var, seat) for seat in range(seats if var.per_player else 1)]

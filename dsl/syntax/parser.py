@@ -1,0 +1,140 @@
+"""Text to syntax tree.
+
+Each line is fed to the LALR parser a token at a time, so that a word is a keyword only where the
+grammar expects one. Where a name would fit as well, only the words of RESERVED are keywords. That
+list is closed, and so no keyword added later can take a name from an author.
+"""
+
+from dataclasses import replace
+from functools import lru_cache
+from itertools import accumulate
+from typing import Any
+
+from dicelang.dsl.diagnostics import Diagnostic, RulesError, in_order, mistake
+from dicelang.dsl.source import Source, Span, fold
+from dicelang.dsl.syntax import lalr, tree
+from dicelang.dsl.syntax.lalr import keywords as keywords
+from dicelang.dsl.syntax.lines import Line, read_lines
+from dicelang.dsl.syntax.nodes import build
+from dicelang.dsl.syntax.tokens import Token, tokenize
+
+RESERVED = frozenset({"also", "else", "if", "no", "not", "or", "some", "then", "to", "yes"})
+# With a blank before its bracket, `while (x > 3)` is the statement. This list is closed too.
+_BRACKETED = frozenset({"eliminate", "fill", "reset", "throw", "while"})
+_BLOCKS = {"categories": "box", "combos": "combo", "strategy": "habit", "test": "step"}
+
+
+@lru_cache(maxsize=32)
+def parse(source: Source) -> tuple[tree.Line, ...]:
+    """The declarations of a file. Raises RulesError with every line that cannot be read."""
+    errors: list[Diagnostic] = []
+    nodes = _block(read_lines(source, errors), "declaration", errors)
+    if errors:
+        raise RulesError(*in_order(errors))
+    return nodes
+
+
+def parse_value(span: Span) -> tree.Value:
+    tokens = tokenize(span.source, span.start, span.end)
+    if not tokens:
+        raise mistake(span, "a value is missing here", "Write one, such as `score`.")
+    value: tree.Value = _phrase(tokens, "value")
+    return value
+
+
+def _block(lines: list[Line], start: str, errors: list[Diagnostic]) -> tuple[tree.Line, ...]:
+    nodes: list[tree.Line] = []
+    for line in lines:
+        if not line.tokens or len(errors) > 200:
+            continue
+        try:
+            node = _phrase(line.tokens, "explanation" if _explains(line) else start)
+        except RulesError as error:
+            errors.extend(error.diagnostics)
+            if inner := _guess_block(line, start):
+                _block(line.block, inner, errors)
+            continue
+        if nodes and isinstance(above := nodes[-1], tree.Explanation) and not _explains(line):
+            nodes.pop()
+            node = replace(node, explanation=above.text)
+        nodes.append(_with_block(node, line, start, errors))
+    for node in nodes if not errors else ():
+        if isinstance(node, tree.Explanation):
+            hint = "Put it straight above the rule that it explains, indented as far."
+            errors.append(Diagnostic(node.span, "no rule follows this sentence", hint))
+    return tuple(nodes)
+
+
+def _explains(line: Line) -> bool:
+    kinds = [token.kind for token in line.tokens[:2]]
+    return kinds == ["NAME", "TEXT"] and fold(line.tokens[0].text) == "explain"
+
+
+def _with_block(node: Any, line: Line, start: str, errors: list[Diagnostic]) -> Any:
+    """The node with the lines that are indented under it, if it takes any."""
+    inner = _BLOCKS.get(type(node).__name__.lower())
+    if inner or (isinstance(node, tree.Nesting) and not node.body):
+        if not line.block:
+            hint = "Put the lines that belong to it under it, indented by two spaces."
+            errors.append(Diagnostic(node.span, "nothing belongs to this line", hint))
+        return replace(node, body=_block(line.block, inner or "statement", errors))
+    if line.block and isinstance(node, tree.Do) and node.name.key == "otherwise":
+        errors.append(Diagnostic(node.span, "there is no `otherwise`", "Write `else`."))
+    elif line.block:
+        hint = "Line it up with the line above, which takes no lines under it."
+        if start == "declaration":
+            hint = "Delete the spaces at its start: the rule above takes no lines under it."
+        errors.append(Diagnostic(line.block[0].span, "this line is indented too far", hint))
+    return node
+
+
+def _guess_block(line: Line, start: str) -> str | None:
+    """What the lines under an unreadable line must be, if its first word tells."""
+    word = fold(line.tokens[0].text)
+    if start == "statement" or word in ("action", "to", "on", "before", "after"):
+        return "statement"
+    return _BLOCKS.get(word)
+
+
+def _phrase(tokens: list[Token], start: str) -> Any:
+    parser = lalr.Parser(start)
+    for index in range(len(tokens) + 1):
+        if not parser.feed(_leaf(tokens, index, parser)):
+            raise RulesError(_slip(tokens, index, start))
+    return build(parser.tree, tokens[0].span, parse_value)
+
+
+def _leaf(tokens: list[Token], index: int, parser: lalr.Parser) -> lalr.Leaf:
+    if index == len(tokens):
+        return lalr.Leaf(lalr.END, "", 0, 0)
+    kind, text, span = tokens[index]
+    keyword = keywords().get(fold(text), "")
+    if kind == "SIGN":
+        kind = keyword or "SIGN"
+    elif kind == "NAME" and fold(text) == "no" and parser.expects("NONE"):
+        kind = "NONE"
+    elif kind == "NAME" and parser.expects(keyword):
+        own = parser.expects("NAME") and fold(text) not in RESERVED and _is_call(tokens[index:])
+        kind = "NAME" if own else keyword
+    return lalr.Leaf(kind, text, span.start, span.end)
+
+
+def _is_call(tokens: list[Token]) -> bool:
+    """Every built-in statement has more words, so `show` or `show(x)` is the author's routine."""
+    if len(tokens) == 1:
+        return True
+    apart = tokens[0].span.end < tokens[1].span.start and fold(tokens[0].text) in _BRACKETED
+    signs = [token.text if token.kind == "SIGN" else "" for token in tokens[1:]]
+    depths = list(accumulate((sign == "(") - (sign == ")") for sign in signs))
+    return signs[0] == "(" and signs[-1] == ")" and all(depths[:-1]) and not apart
+
+
+def _slip(tokens: list[Token], index: int, start: str) -> Diagnostic:
+    from dicelang.dsl.syntax.typos import END, explain_slip
+
+    parser = lalr.Parser(start)
+    for before in range(index):
+        parser.feed(_leaf(tokens, before, parser))
+    spellings = {name: word for word, name in keywords().items()} | {lalr.END: END, "NONE": "no"}
+    accepted = {spellings.get(name, name) for name in parser.accepts()}
+    return explain_slip(tokens, index, accepted, start)

@@ -1,0 +1,61 @@
+"""A batch of games, and the bots that think in them.
+
+Each game has its own seed, so that a study can be cut into batches, and those run, in any way.
+"""
+
+import random
+from dataclasses import dataclass
+from functools import lru_cache
+
+from dicelang.dsl.core.evaluate import State
+from dicelang.dsl.core.ruleset import Recipe, Ruleset
+from dicelang.dsl.core.values import ME
+from dicelang.interpreter.bots import Bot, make_bot
+from dicelang.interpreter.engine.machine import Choice
+from dicelang.interpreter.engine.spelling import seat_names
+from dicelang.interpreter.engine.view import Moment, mover_view
+from dicelang.interpreter.play.table import derived
+
+HALF_TIMES = 20_000  # the first games of a study, in which the lead at half time is noted
+_REMEMBERED = 200  # moves of one game; more than a view holds
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Games `first` onwards of a study. `bots` are levels, by seat; seat 0 starts."""
+
+    recipe: Recipe
+    bots: tuple[str, ...]
+    seed: int
+    first: int
+    count: int
+    step_limit: int
+    on_kernel: bool
+
+
+@lru_cache(maxsize=16)
+def _bot(level: str, rules: Ruleset, seats: int) -> Bot:
+    return make_bot(level, rules, seats)
+
+
+class Thinkers:
+    """Shows each bot its own view of a true state, and nothing else."""
+
+    def __init__(self, rules: Ruleset, batch: Batch) -> None:
+        self._rules, self._batch = rules, batch
+        self._names = tuple(seat_names(len(batch.bots)))
+        self._game, self._made = -1, list[Moment]()
+
+    def choose(self, state: State, choices: list[Choice], game: int, step: int) -> Choice:
+        rules, level, choice = self._rules, self._batch.bots[state[ME.index]], choices[0]
+        if game != self._game:
+            self._game, self._made = game, []
+        seed = derived("study", self._batch.seed, game, step)
+        if level == "random":
+            choice = random.Random(seed).choice(choices)
+        elif choices[1:]:
+            view = mover_view(rules, self._names, state, reversed(self._made))
+            choice = _bot(level, rules, len(self._names)).choose(view, seed)
+        if rules.hidden:
+            self._made = [*self._made[-_REMEMBERED:], Moment(list(state), choice)]
+        return choice

@@ -1,0 +1,75 @@
+"""A batch of games on the plain machine, for rules that have no kernel. See `playouts.py`."""
+
+import random
+from collections import Counter
+
+import numpy as np
+
+from dicelang.dsl.core.evaluate import State
+from dicelang.dsl.core.instructions import Mark
+from dicelang.dsl.core.ruleset import Ruleset
+from dicelang.dsl.core.values import ME, PC, PLAYING, WHOLE_WIN, Split, members
+from dicelang.interpreter.analysis.batch import HALF_TIMES, Batch, Thinkers
+from dicelang.interpreter.analysis.tally import Tally
+from dicelang.interpreter.engine.machine import Choice, machine_for
+from dicelang.interpreter.engine.news import Filled, News
+from dicelang.interpreter.engine.scoring import worked_out
+from dicelang.interpreter.play.table import derived
+
+Used = Counter[tuple[str, str]]
+
+
+def play_on_machine(rules: Ruleset, batch: Batch) -> Tally:
+    used, games = Used(), range(batch.first, batch.first + batch.count)
+    results = [_play(rules, batch, game, used) for game in games]
+    return Tally.of(np.array(results, np.int64).T, used)
+
+
+def _play(rules: Ruleset, batch: Batch, game: int, used: Used) -> list[int]:
+    """Gives the game's column of results."""
+    machine, seats, thinkers = machine_for(rules), len(batch.bots), Thinkers(rules, batch)
+    state, lots = machine.fresh(seats), random.Random(derived("study", batch.seed, game))
+    news: list[News] = []
+    leaders, steps = [], 0
+    while True:
+        choices, step = machine.run(state, news, ["turn"]), machine.at(state)
+        if isinstance(step, Mark) and step.kind == "turn":
+            leaders.append(_sole_leader(rules, state))
+            state[PC.index] += 1
+            continue
+        if isinstance(step, Mark) or steps >= batch.step_limit:
+            break
+        steps += 1
+        if choices:
+            choice = thinkers.choose(state, choices, game, steps)
+            machine.choose(state, choice)
+            _note_move(rules, state, choice, used)
+        else:
+            machine.land(state, machine.outcome(state, lots))
+    for item in news:
+        if isinstance(item, Filled):
+            box = rules.boxes[item.box].name
+            used.update({("filled", box): 1, ("scored", box): item.points != 0})
+            used["points", box] += item.points
+    followed = leaders and seats > 1 and game < HALF_TIMES
+    leader = leaders[len(leaders) // 2 // seats * seats] if followed else 0
+    scores = [state[slot] for slot in rules.slots(rules.score, seats)]
+    payoffs = [int(share * WHOLE_WIN) for share in machine.payoffs(state)]
+    return [isinstance(step, Mark), steps, len(leaders), leader, *scores, *payoffs]
+
+
+def _note_move(rules: Ruleset, state: State, choice: Choice, used: Used) -> None:
+    action = rules.actions[choice.action]
+    used["action", action.name] += 1
+    if isinstance(action.points, Split):
+        parts = machine_for(rules).value.splitter(action.points)(state, {}).best(choice.picks[0])
+        used.update({("combo", part.combo.name) for part in parts or ()})
+
+
+def _sole_leader(rules: Ruleset, state: State) -> int:
+    turned, places = list(state), {}
+    for seat in members(state[PLAYING.index]):
+        turned[ME.index] = seat
+        places[seat] = worked_out(rules, rules.standing, turned)
+    ahead = [seat for seat, place in places.items() if place == max(places.values())]
+    return ahead[0] + 1 if len(ahead) == 1 else 0

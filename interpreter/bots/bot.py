@@ -1,0 +1,76 @@
+"""What every bot can do. The plainest plays any legal move."""
+
+import random
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from dicelang.interpreter.engine.machine import Choice
+from dicelang.interpreter.engine.view import View
+from dicelang.interpreter.solve.answer import Unsolved
+
+
+class Advice(NamedTuple):
+    """The legal moves with their worth, best first. `worth` says what that is.
+
+    Moves that would only lead back to this position may be left out.
+    """
+
+    ranking: list[tuple[Choice, float]]
+    worth: str
+    chance: bool = False  # the figures lie between 0 and 1
+    note: str = ""  # a sentence to show with them, if they are not the bot's usual ones
+
+
+class Bot:
+    """`aim` completes "This bot ...". The same view and seed always give the same move."""
+
+    aim = "plays any legal move"
+    # For a review: what `worth` and `value` measure, whether that is a chance rather than points,
+    # and the goal, if any, for which they are exact.
+    measure = "an estimate"
+    chance = True
+    goal: str = ""
+
+    @property
+    def ready(self) -> bool:
+        """False while it is being prepared in the background."""
+        return True
+
+    def advise(self, view: View, seed: int) -> Advice:
+        share = 1 / len(view.choices)
+        return Advice([(choice, share) for choice in view.choices], "how often it is played", True)
+
+    def choose(self, view: View, seed: int) -> Choice:
+        return random.Random(seed).choice(view.choices)
+
+    def worth(self, view: View) -> dict[Choice, float]:
+        """Of each move, to the mover; higher is better. Raises Unsolved."""
+        raise Unsolved("this bot cannot say what a move is worth")
+
+    def value(self, state: Sequence[int]) -> float:
+        """As `worth`, of a position, to the player whose turn it is. Raises Unsolved."""
+        raise Unsolved("this bot cannot say what a position is worth")
+
+    def move(self, view: View, seed: int = 0) -> str:
+        """The move to make, for `Game.play`."""
+        sole = len(view.choices) == 1
+        return view.speller.move(view.choices[0] if sole else self.choose(view, seed))
+
+
+class Ranker(Bot):
+    """Plays the first move of its own advice."""
+
+    def choose(self, view: View, seed: int) -> Choice:
+        return self.advise(view, seed).ranking[0][0]
+
+    def worth(self, view: View) -> dict[Choice, float]:
+        """The figures of its advice. A move that it passes over for a win counts as no better."""
+        ranking = self.advise(view, 0).ranking
+        return {choice: min(figure, ranking[0][1]) for choice, figure in ranking}
+
+
+def ranked(merit: Mapping[Choice, Any], seed: int) -> list[Choice]:
+    """Best first; the seed decides among equals."""
+    choices = sorted(merit)
+    random.Random(seed).shuffle(choices)
+    return sorted(choices, key=merit.__getitem__, reverse=True)

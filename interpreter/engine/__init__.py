@@ -1,0 +1,1 @@
+"""A ruleset and a state in, the next state out; and what each player may know of it."""

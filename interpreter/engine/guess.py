@@ -1,0 +1,88 @@
+"""A whole state that fits a view, for those who must try moves without knowing the secrets.
+
+It is a plausible guess and no more: others' secret picks are taken to be made at random.
+"""
+
+from collections import Counter
+from contextlib import suppress
+from random import Random
+
+from dicelang.dsl.core.builtins import Fault
+from dicelang.dsl.core.evaluate import State
+from dicelang.dsl.core.ruleset import Ruleset
+from dicelang.dsl.core.values import SEATS, Var
+from dicelang.dsl.diagnostics import RulesError
+from dicelang.interpreter.engine.machine import machine_for
+from dicelang.interpreter.engine.view import View, as_heard
+from dicelang.interpreter.engine.visibility import all_know, audience, watchers
+
+_REPLAYED = 24  # of the latest decisions
+_THROWS = 200  # between two of them
+
+
+def imagine(view: View, lots: Random) -> State:
+    rules = view.rules
+    guessed = machine_for(rules).fresh(len(view.players))
+    if any(var.conceals == "all" for var in rules.hidden):
+        guessed = _replayed(view, guessed, lots)
+    return _filled(rules, view.state, view.seat, guessed, lots)
+
+
+def _replayed(view: View, guessed: State, lots: Random) -> State:
+    """Make the latest moves again, picking at random whatever was not heard."""
+    rules, machine = view.rules, view.machine
+    with suppress(RulesError):
+        _run_on(rules, guessed, lots)
+    for seen, heard in view.earlier[-_REPLAYED:]:
+        state = _filled(rules, seen, view.seat, guessed, lots)
+        with suppress(RulesError, Fault):
+            fitting = [c for c in machine.choices(list(state)) if heard in (c, as_heard(rules, c))]
+            if fitting:
+                machine.choose(state, lots.choice(fitting))
+                _run_on(rules, state, lots)
+            guessed = state
+    return guessed
+
+
+def _run_on(rules: Ruleset, state: State, lots: Random) -> None:
+    machine = machine_for(rules)
+    for _ in range(_THROWS):
+        if machine.run(state) or not machine.due(state):
+            return
+        machine.land(state, machine.outcome(state, lots))
+
+
+def _filled(rules: Ruleset, seen: State, seat: int | None, guessed: State, lots: Random) -> State:
+    """`seen` with its blank values taken from `guessed`, and its unseen dice dealt afresh."""
+    state, seats = list(seen), seen[SEATS.index]
+    unknown = {
+        slot: var
+        for var in rules.hidden
+        for owner, slot in enumerate(rules.slots(var, seats))
+        if not all_know(audience(seat, seats), watchers(rules, seen, var, owner))
+    }
+    _deal_kinds(rules, state, unknown, lots)
+    for slot, var in unknown.items():
+        if var.conceals == "all":
+            state[slot] = guessed[slot]
+        elif not var.bag:
+            state[slot] = rules.packing.thrown(state[slot], lots)
+    return state
+
+
+def _deal_kinds(rules: Ruleset, state: State, unknown: dict[int, Var], lots: Random) -> None:
+    """Dice of unknown kinds are those that the game started with and that are not in sight."""
+    pack, seats = rules.packing, state[SEATS.index]
+    blank = [slot for slot, var in unknown.items() if var.conceals == "kinds"]
+    if not blank:
+        return
+    start, missing = machine_for(rules).fresh(seats), Counter[int]()
+    for slot in (slot for var in rules.dice for slot in rules.slots(var, seats)):
+        missing.update(pack.unit(side.die) for side in pack.each(start[slot]))
+        if slot not in blank:
+            missing.subtract(pack.unit(side.die) for side in pack.each(state[slot]))
+    pool = list(missing.elements())
+    lots.shuffle(pool)
+    for slot in blank:
+        dice = pack.each(state[slot])
+        state[slot] = sum(pool.pop() if pool else side.unit for side in dice)

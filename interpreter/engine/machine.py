@@ -1,0 +1,308 @@
+"""The plain machine: it runs a ruleset's core over a list of integers.
+
+Chance is an input, like a move, so typed dice, seeds, replays and enumeration are one mechanism.
+Methods change the state in place; a caller that wants a move to be atomic passes a copy.
+"""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from random import Random
+from typing import NamedTuple
+
+from dicelang.dsl import limits
+from dicelang.dsl.core.builtins import NO_PLAYER, Fault
+from dicelang.dsl.core.evaluate import Evaluator, State
+from dicelang.dsl.core.instructions import Branch, Decide, Draw, Instruction, Mark, Set, Tell, Throw
+from dicelang.dsl.core.matching import TOO_MANY_SPLITS
+from dicelang.dsl.core.ruleset import Pick, Ruleset
+from dicelang.dsl.core.values import (
+    ASKER,
+    ME,
+    NEXT,
+    OFFERED,
+    PC,
+    PLAYING,
+    ROUND,
+    SEATS,
+    SPENT,
+    THROWS,
+    WHOLE_WIN,
+    Expr,
+    Read,
+    Type,
+    Var,
+    members,
+)
+from dicelang.dsl.diagnostics import RulesError, mistake
+from dicelang.dsl.source import Span
+from dicelang.interpreter.engine.news import Changed, Consulted, News, Scored, Tested, told_by
+from dicelang.interpreter.engine.visibility import secrets_in, watchers
+
+ENDLESS = "the rules go on and on here, without a decision"
+STUCK = "the player has no legal move"
+TOO_MANY_MOVES = "this action has too many possible moves to list"
+_HINTS = {
+    ENDLESS: "Check that each `while` stops, and that the game can end.",
+    STUCK: "Say what happens then, such as `on no legal move: end turn`.",
+    TOO_MANY_MOVES: f"The limit is {limits.MOVES:,}; it is lower for very long conditions.",
+}
+
+
+class Choice(NamedTuple):
+    """A move: the action's number, and the value of each pick."""
+
+    action: int
+    picks: tuple[int, ...] = ()
+
+
+@lru_cache(maxsize=32)
+def machine_for(rules: Ruleset) -> "Machine":
+    return Machine(rules)
+
+
+class Machine:
+    def __init__(self, rules: Ruleset) -> None:
+        self.rules = rules
+        self.value = Evaluator(rules.packing, rules.slot)
+        self._inputs = [tuple(map(self.value.closure, each.inputs)) for each in rules.code]
+        self._scratch = [var.index for var in rules.variables if var.scope == "scratch"]
+        self._has_secrets = bool(rules.hidden)
+
+    def fresh(self, seats: int, first: int = 0) -> State:
+        """A game that has yet to be run: every variable has its starting value."""
+        rules = self.rules
+        state = [0] * (rules.shared_slots + seats * rules.player_slots)
+        state[SEATS.index], state[PLAYING.index] = seats, (1 << seats) - 1
+        state[ME.index], state[NEXT.index] = first, -1
+        state[ASKER.index] = -1
+        for var, start in rules.starts.items():
+            for slot in rules.slots(var, seats):
+                try:
+                    state[slot] = self.value(start, state)
+                except Fault as fault:
+                    raise self.error(fault, var.span) from None
+        return state
+
+    def holding(self, var: Var, dice: int) -> State:
+        """A first turn in which these dice have just been thrown."""
+        state = self.fresh(self.rules.seating.fewest)
+        state[self.rules.slot(var)], state[THROWS.index], state[ROUND.index] = dice, 1, 1
+        return state
+
+    def at(self, state: Sequence[int]) -> Instruction:
+        return self.rules.code[state[PC.index]]
+
+    def payoffs(self, state: Sequence[int]) -> list[Fraction]:
+        """Each seat's share of the win, once the game is over."""
+        turned, shares = list(state), []
+        for seat in range(state[SEATS.index]):
+            turned[ME.index] = seat
+            shares.append(Fraction(self.value(self.rules.payoff, turned), WHOLE_WIN))
+        return shares
+
+    def error(self, fault: Fault, span: Span | None) -> RulesError:
+        where = fault.span or span or self.rules.declarations[0].span
+        return mistake(where, str(fault), _HINTS.get(str(fault), ""))
+
+    def run(
+        self, state: State, news: list[News] | None = None, stop: Sequence[str] = ()
+    ) -> list[Choice]:
+        """Go on to a throw, a decision, the end or a Mark in `stop`. Returns the legal moves.
+
+        What happens on the way is added to `news`, even if a rule then faults.
+        """
+        rules, code, inputs, evaluator = self.rules, self.rules.code, self._inputs, self.value
+        at, spent = state[PC.index], state[SPENT.index]
+        try:
+            while True:
+                if (
+                    self._has_secrets
+                    and news is not None
+                    and not isinstance(code[at], Throw | Draw)
+                ):
+                    news += self.consulted(state, code[at].inputs)
+                before = evaluator.splitting
+                step, values = code[at], [each(state, {}) for each in inputs[at]]
+                spent += step.cost + evaluator.splitting - before
+                if isinstance(step, Set):
+                    self._set(step, values, state, news)
+                elif isinstance(step, Branch):
+                    if news is not None and step.span and len(step.targets) == 2:
+                        news.append(Tested(state[ME.index], step, bool(values[0])))
+                    if step.targets[values[0]] <= at and spent > limits.STEPS:
+                        raise Fault(ENDLESS)
+                    at = step.targets[values[0]] - 1
+                elif isinstance(step, Tell):
+                    if news is not None:
+                        news.append(told_by(rules, step, values, state))
+                elif isinstance(step, Throw | Draw):
+                    if values[2] if isinstance(step, Draw) else rules.packing.waiting(values[0]):
+                        spent -= step.cost  # it is paid once the dice have landed
+                        return []
+                elif isinstance(step, Decide):
+                    if news is not None and step.stuck is not None:  # all will see if it is taken
+                        news += self.consulted(state, self.grounds(state))
+                    if choices := self.choices(list(state)):
+                        spent = 0
+                        for slot in self._scratch:
+                            state[slot] = 0
+                        return choices
+                    if step.stuck is None:
+                        raise Fault(STUCK, rules.actions[0].span)
+                    at = step.stuck - 1
+                elif isinstance(step, Mark) and step.kind in (*stop, "over"):
+                    return []
+                at += 1
+        except Fault as fault:
+            if news is not None and isinstance(code[at], Decide):
+                news += self.consulted(state, self.grounds(state))
+            raise self.error(fault, code[at].span) from None
+        finally:
+            state[PC.index], state[SPENT.index] = at, spent
+
+    def _set(self, step: Set, values: list[int], state: State, news: list[News] | None) -> None:
+        rules, var = self.rules, step.var
+        seat = values[1] if step.who else state[ME.index]
+        if step.who and seat < 0:
+            raise Fault(NO_PLAYER)
+        if news is not None and step.span and (var.span or var is rules.score):
+            before = state[rules.slot(var, seat)]
+            news.append(Changed(seat, step, None if var.seen else (before, values[0])))
+            if var is rules.score and values[0] != before:
+                knowers = watchers(rules, state, var, seat)
+                news.append(Scored(seat, values[0], values[0] - before, knowers=knowers))
+        if step.who or not var.per_player:
+            state[rules.slot(var, seat)] = values[0]
+        else:
+            for slot in rules.slots(var, state[SEATS.index]):
+                state[slot] = values[0]
+
+    def consulted(self, state: State, values: Sequence[Expr]) -> list[News]:
+        """A note of each secret that working out these values can read."""
+        found = secrets_in(self.rules, state, values)
+        return [Consulted(state[ME.index], slot, knowers=seats) for slot, seats in found]
+
+    def grounds(self, state: State) -> list[Expr]:
+        """All that decides which moves are legal here, and what is said of those that are not."""
+        found: list[Expr] = []
+        for number, action in enumerate(self.rules.actions if self._has_secrets else ()):
+            if state[OFFERED.index] >> number & 1:
+                reasons = (piece for guard in action.guards for piece in guard.reason)
+                found += [*action.inputs, *(piece for piece in reasons if isinstance(piece, Expr))]
+        return found
+
+    # ---- Throws and draws
+
+    def due(self, state: State) -> tuple[Var, int, int] | None:
+        """The place whose dice are to be thrown, its owner (or ME), and just those dice.
+
+        For a draw it is the place that they go to, and as many dice of the game's first kind.
+        """
+        step, pack = self.at(state), self.rules.packing
+        if isinstance(step, Draw):
+            dice = self.value(step.left, state) * pack.sides[0].unit
+        elif isinstance(step, Throw):
+            dice = sum(map(pack.unit, pack.waiting(self.value(step.place, state))))
+        else:
+            return None
+        return step.place.var, self._owner(step.place, state), dice
+
+    def _owner(self, place: Read, state: State) -> int:
+        return self.value(place.who, state) if place.who else state[ME.index]
+
+    def bag(self, state: State) -> tuple[Var, int] | None:
+        """The bag and what is in it, if a draw is due."""
+        step = self.at(state)
+        return (step.bag.var, self.value(step.bag, state)) if isinstance(step, Draw) else None
+
+    def outcomes(self, state: State) -> Iterator[tuple[int, int]]:
+        """Each way in which the dice that are due can come, for `land`, with its weight."""
+        due, bag, pack = self.due(state), self.bag(state), self.rules.packing
+        assert due
+        return pack.draws(bag[1], len(pack.each(due[2]))) if bag else pack.throws(due[2])
+
+    def outcome(self, state: State, lots: Random) -> int:
+        """One of `outcomes`, by chance."""
+        due, bag, pack = self.due(state), self.bag(state), self.rules.packing
+        assert due
+        if bag:
+            return sum(side.unit for side in lots.sample(pack.each(bag[1]), len(pack.each(due[2]))))
+        return pack.thrown(due[2], lots)
+
+    def land(self, state: State, dice: int) -> None:
+        """Give faces to the dice that are due, or draw these. `run` goes on from here."""
+        step, due, pack = self.at(state), self.due(state), self.rules.packing
+        assert due
+        if isinstance(step, Draw):
+            bag = self.rules.slot(step.bag.var, self._owner(step.bag, state))
+            assert pack.holds(state[bag], dice) and len(pack.each(dice)) == len(pack.each(due[2]))
+            state[bag] -= dice
+            state[step.left.var.index] = 0
+        else:
+            assert pack.unthrown(dice) == due[2]
+            dice -= due[2]
+        state[self.rules.slot(due[0], due[1])] += dice
+
+    # ---- Moves
+
+    def choose(self, state: State, choice: Choice) -> None:
+        """Start a legal move. `run` carries it out."""
+        action = self.rules.actions[choice.action]
+        for pick, value in zip(action.picks, choice.picks, strict=True):
+            state[pick.var.index] = value
+        state[PC.index] = action.entry
+
+    def choices(self, state: State) -> list[Choice]:
+        """The legal moves at a decision. It writes to the picks' slots. Raises Fault."""
+        found, budget = [], self.value.splitting + limits.STEPS
+        for number, action in enumerate(self.rules.actions):
+            if not state[OFFERED.index] >> number & 1:
+                continue
+            guards = [self.value.closure(guard.holds) for guard in action.guards]
+            if not all(guard(state, {}) for guard in guards[: action.gates]):
+                continue
+            del guards[: action.gates]
+            for tried, picks in enumerate(self._candidates(action.picks, state, ())):
+                if tried >= action.candidates:
+                    raise Fault(TOO_MANY_MOVES, action.span)
+                if self.value.splitting > budget:
+                    raise Fault(TOO_MANY_SPLITS, action.span)
+                if len(picks) == len(action.picks):
+                    for guard in guards:
+                        if not guard(state, {}):
+                            break
+                    else:
+                        found.append(Choice(number, picks))
+        return found
+
+    def _candidates(
+        self, picks: Sequence[Pick], state: State, made: tuple[int, ...]
+    ) -> Iterator[tuple[int, ...]]:
+        """Half-made moves are yielded too, since they count as work."""
+        if not picks:
+            yield made
+            return
+        for value in self.among(picks[0], state):
+            state[picks[0].var.index] = value
+            yield (*made, value)
+            if picks[1:]:
+                yield from self._candidates(picks[1:], state, (*made, value))
+
+    def among(self, pick: Pick, state: State) -> Iterator[int]:
+        values = [self.value(each, state) for each in pick.among]
+        if pick.kind == "range":
+            return iter(range(values[0], values[1] + 1))
+        if pick.kind == "list":
+            return iter(values)
+        if pick.kind == "member":
+            return members(values[0])
+        if pick.var.type is Type.DICE:
+            return self.rules.packing.parts(values[0])
+        return _subsets(values[0])
+
+
+def _subsets(whole: int) -> Iterator[int]:
+    part = 0
+    while part := (part - whole) & whole:
+        yield part

@@ -1,0 +1,144 @@
+"""What dice are worth, and why, outside a game as well as in one."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import product
+from math import prod
+
+from dicelang.dsl import limits
+from dicelang.dsl.core.builtins import Fault
+from dicelang.dsl.core.evaluate import State
+from dicelang.dsl.core.ruleset import Box, Card, Combos, Ruleset
+from dicelang.dsl.core.values import Expr, Split, Var
+from dicelang.dsl.diagnostics import DicelangError
+from dicelang.dsl.source import Span
+from dicelang.interpreter.engine.machine import Choice, machine_for
+from dicelang.interpreter.engine.spelling import Speller, spaced
+
+HANDS = 60_000  # the most different throws that are gone through one by one
+
+
+def worked_out(rules: Ruleset, value: Expr, state: State, span: Span | None = None) -> int:
+    machine = machine_for(rules)
+    try:
+        return machine.value(value, state)
+    except Fault as fault:
+        raise machine.error(fault, span) from None
+
+
+def start_of(rules: Ruleset, var: Var) -> int:
+    return machine_for(rules).fresh(rules.seating.fewest)[rules.slot(var)]
+
+
+def full_hand(rules: Ruleset, var: Var) -> int:
+    """The dice that the place starts with, unthrown."""
+    return rules.packing.unthrown(start_of(rules, var))
+
+
+def throws(rules: Ruleset, dice: int) -> Iterator[tuple[int, int]]:
+    """Each way that the dice can fall, with its weight."""
+    if (count := rules.packing.count_throws(dice)) > HANDS:
+        raise DicelangError(f"these dice fall in {count:,} ways; the limit is {HANDS:,}")
+    return rules.packing.throws(dice)
+
+
+def box_worth(rules: Ruleset, card: Card, box: Box, dice: int) -> int:
+    """On an empty card, after one throw."""
+    return worked_out(rules, box.worth, machine_for(rules).holding(card.dice, dice), box.span)
+
+
+def box_table(rules: Ruleset, card: Card) -> dict[Box, list[tuple[int, int, int]]]:
+    """For each box: (worth, dice, weight) of every throw."""
+    table: dict[Box, list[tuple[int, int, int]]] = {box: [] for box in card.boxes}
+    hand = full_hand(rules, card.dice)
+    _afford(rules, hand, sum(box.worth.weight for box in card.boxes))
+    state = machine_for(rules).holding(card.dice, 0)
+    for dice, weight in throws(rules, hand):
+        state[rules.slot(card.dice)] = dice
+        for box in card.boxes:
+            table[box].append((worked_out(rules, box.worth, state, box.span), dice, weight))
+    return table
+
+
+def _afford(rules: Ruleset, dice: int, weight: int) -> None:
+    if rules.packing.count_throws(dice) * weight > 20 * limits.STEPS:
+        raise DicelangError("it would take too long to score every throw of these dice")
+
+
+class Keeps:
+    """Asks one group of combos about any dice, as at the start of a game."""
+
+    def __init__(self, rules: Ruleset, group: Combos, only: str | None = None) -> None:
+        self.rules, self.group, self.machine = rules, group, machine_for(rules)
+        combos = tuple(combo for combo in group.combos if only in (None, combo.name))
+        self.split = replace(group, combos=combos).split
+        self.state = self.machine.holding(group.dice, 0)
+
+    def ask(self, ask: str, dice: int, hand: int | None = None) -> int:
+        self.state[self.rules.slot(self.group.dice)] = hand or dice
+        try:
+            return self.machine.value.splitter(self.split)(self.state, {}).answer(ask, dice)
+        except Fault as fault:
+            raise self.machine.error(fault, self.group.span) from None
+
+    def all(self, hand: int) -> list[tuple[int, int]]:
+        """(points, pick) for each pick whose dice all score, best first."""
+        found = []
+        for tried, pick in enumerate(self.rules.packing.parts(hand)):
+            if tried > limits.MOVES:
+                raise DicelangError(f"these dice allow more than {limits.MOVES:,} picks")
+            if self.ask("makes", pick, hand):
+                found.append((self.ask("points", pick, hand), pick))
+        return sorted(found, key=lambda keep: -keep[0])
+
+    def why(self, dice: int, hand: int | None = None) -> str:
+        self.state[self.rules.slot(self.group.dice)] = hand or dice
+        return reasons(Speller(self.rules, ()), self.split, dice, self.state)
+
+
+def reasons(speller: Speller, split: Split, dice: int, state: State) -> str:
+    """`alike 200 + five 50 = 250`; empty if the dice do not all score."""
+    try:
+        parts = machine_for(speller.rules).value.splitter(split)(state, {}).best(dice)
+    except Fault:
+        return ""
+    why = " + ".join(f"{spaced(part.combo.name)} {part.points}" for part in parts or ())
+    return f"{why} = {sum(part.points for part in parts)}" if parts and parts[1:] else why
+
+
+def pick_worth(speller: Speller, choice: Choice, state: State) -> str:
+    """Why it scores what it does, if the move's pick is scored by combos."""
+    points = speller.rules.actions[choice.action].points
+    return reasons(speller, points, choice.picks[0], state) if isinstance(points, Split) else ""
+
+
+def deals(
+    rules: Ruleset, state: Sequence[int], slots: Sequence[int], most: int = HANDS
+) -> Iterator[tuple[State, int]]:
+    """Every way to give faces to the dice that lack them in these slots, with its weight."""
+    pack = rules.packing
+    due = [sum(map(pack.unit, pack.waiting(state[slot]))) for slot in slots]
+    if (count := prod(map(pack.count_throws, due))) > most:
+        raise DicelangError(f"these dice fall in {count:,} ways, which is too many to go through")
+    for falls in product(*(list(pack.throws(dice)) for dice in due)):
+        dealt = list(state)
+        for slot, blanks, (fall, _) in zip(slots, due, falls, strict=True):
+            dealt[slot] += fall - blanks
+        yield dealt, prod(weight for _, weight in falls)
+
+
+def combo_examples(rules: Ruleset, group: Combos, name: str) -> list[tuple[int, int]]:
+    """(points, dice) of every pick that is exactly this combo once, lowest first."""
+    keeps, found = Keeps(rules, group, name), []
+    lengths = [
+        (len(c.pattern.faces) + sum(n for _, n in c.pattern.letters), c.pattern.greedy is not None)
+        for c in group.combos
+        if c.name == name
+    ]
+    for part in rules.packing.parts(full_hand(rules, group.dice)):
+        size = len(rules.packing.each(part))
+        if any(size == length or (more and size > length) for length, more in lengths):
+            for dice, _ in throws(rules, part):
+                if keeps.ask("makes", dice) and " + " not in keeps.why(dice):
+                    found.append((keeps.ask("points", dice), dice))
+    return sorted(found)

@@ -1,0 +1,310 @@
+"""What one player may know. Screens, bots, hints and refusals are made from this alone."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+from itertools import islice
+from typing import Any, Literal, NamedTuple
+
+from dicelang.dsl.core.builtins import Fault
+from dicelang.dsl.core.evaluate import State
+from dicelang.dsl.core.instructions import Decide, Draw, Throw
+from dicelang.dsl.core.ruleset import Ruleset, Table
+from dicelang.dsl.core.values import (
+    LAST_ROUND,
+    ME,
+    PLAYING,
+    ROUND,
+    WINNERS,
+    Expr,
+    Type,
+    Var,
+    members,
+)
+from dicelang.interpreter.engine.machine import Choice, Machine, machine_for
+from dicelang.interpreter.engine.spelling import Plain, Speller
+from dicelang.interpreter.engine.visibility import (
+    active,
+    all_know,
+    audience,
+    knowers_of,
+    masked,
+    picks_as_heard,
+    watchers,
+)
+from dicelang.interpreter.engine.visibility import is_secret as is_secret
+
+Awaiting = Literal["move", "dice"] | None
+SEALED = Choice(-1)  # stands for another player's sealed move
+_RECALL = 100  # earlier decisions that a view holds
+
+
+class Moment(NamedTuple):
+    """A decision: the state, and the move that was made."""
+
+    state: State
+    choice: Choice
+
+
+def as_heard(rules: Ruleset, choice: Choice) -> Choice:
+    """The move as the other players know it when it is made."""
+    action = rules.actions[choice.action]
+    return (
+        SEALED
+        if action.sealed
+        else Choice(choice.action, picks_as_heard(rules, action, choice.picks))
+    )
+
+
+def recall(
+    rules: Ruleset, made: Iterable[Moment], now: State, seat: int | None
+) -> tuple[Moment, ...]:
+    """The latest decisions as `seat` knew them, from the true ones given latest first.
+
+    They reach back past this round unless the only secrets are sealed moves, which do not last.
+    """
+    found, lasting = [], any(var.span for var in rules.hidden)
+    for state, choice in islice(made, _RECALL if rules.hidden else 0):
+        if state[ROUND.index] != now[ROUND.index] and not lasting:
+            break
+        if state[ME.index] != seat:
+            choice = as_heard(rules, choice)
+        found.append(Moment(list(_as_seen(rules, tuple(state), seat)), choice))
+    return tuple(reversed(found))
+
+
+_as_seen = lru_cache(maxsize=8 * _RECALL)(masked)  # each view recalls much the same as the last
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """A position as `name` knows it; with no name, as an onlooker does."""
+
+    rules: Ruleset = field(repr=False)
+    players: tuple[str, ...]
+    name: str | None
+    player: str | None  # who is to move or throw
+    awaiting: Awaiting
+    dice: int  # how many are to be thrown
+    state: State = field(repr=False)
+    recalled: tuple[Moment, ...] = field(default=(), repr=False)  # kept only in games with secrets
+    stopped: str | None = None  # the fault that has stopped the game, if one has
+    due_kinds: tuple[str, ...] = ()  # of the dice to be thrown, if this viewer may know them
+
+    def __repr__(self) -> str:
+        return f"<View of {self.name or 'an onlooker'}: {self.as_dict()}>"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, View) and all(
+            getattr(self, name) == getattr(other, name) for name in self.__dataclass_fields__
+        )
+
+    @property
+    def earlier(self) -> tuple[Moment, ...]:
+        """The decisions of this round."""
+        return tuple(m for m in self.recalled if m.state[ROUND.index] == self.state[ROUND.index])
+
+    @property
+    def machine(self) -> Machine:
+        return machine_for(self.rules)
+
+    @property
+    def speller(self) -> Speller:
+        return Speller(self.rules, self.players)
+
+    @property
+    def turn(self) -> int:
+        """The seat that is to decide: the one whose turn it is, or that is being asked."""
+        return self.state[ME.index]
+
+    @property
+    def active(self) -> int:
+        """The seat whose turn it is, even while another is being asked."""
+        return active(self.state)
+
+    @property
+    def order(self) -> list[int]:
+        return self.rules.order(self.state)
+
+    @property
+    def drawing(self) -> bool:
+        """Whether the dice that are due are drawn from a bag, and not thrown."""
+        return self.awaiting == "dice" and isinstance(self.machine.at(self.state), Draw)
+
+    @property
+    def due_place(self) -> Var | None:
+        """Where the dice that are due will lie; None in the throw for who starts."""
+        step = self.machine.at(self.state)
+        return step.place.var if isinstance(step, Throw | Draw) else None
+
+    @property
+    def sealing(self) -> list[str]:
+        """Those who have yet to make a sealed move, in the order in which the game takes them."""
+        step = self.machine.at(self.state)
+        if not isinstance(step, Decide) or not step.waiting:
+            return []
+        return [self.players[seat] for seat in (self.turn, *members(self.read(step.waiting)))]
+
+    @cached_property
+    def early(self) -> "View | None":
+        """For one who is yet to be asked for a sealed move: their view as it will be then.
+
+        Sealed moves change nothing until the last is made, so its moves will still be legal.
+        """
+        if self.seat is None or self.name not in self.sealing[1:]:
+            return None
+        state = list(self.state)
+        state[ME.index] = self.seat
+        return replace(self, player=self.name, state=state)
+
+    @property
+    def scores(self) -> dict[str, int]:
+        return {name: self.read(self.rules.score, seat) for seat, name in enumerate(self.players)}
+
+    @property
+    def winners(self) -> list[str]:
+        return [] if self.awaiting else [self.players[s] for s in members(self.read(WINNERS))]
+
+    @property
+    def seat(self) -> int | None:
+        return None if self.name is None else self.players.index(self.name)
+
+    @property
+    def choices(self) -> list[Choice]:
+        return list(self._choices)
+
+    @property
+    def moves(self) -> list[str]:
+        """The legal moves, if it is this player's decision. The list is the caller's own."""
+        return list(self._moves)
+
+    @cached_property
+    def _choices(self) -> list[Choice]:
+        if self.awaiting != "move" or self.name != self.player or self.stopped:
+            return []
+        pack, actions = self.rules.packing, self.rules.actions
+
+        def order(choice: Choice) -> tuple[object, ...]:
+            picks = actions[choice.action].picks
+            if not picks or picks[-1].kind != "some":
+                return choice
+            last = choice.picks[-1]
+            dice = picks[-1].var.type is Type.DICE
+            parts = [side.unit for side in pack.each(last)] if dice else members(last)
+            return choice.action, (*choice.picks[:-1], *parts)
+
+        return sorted(self.machine.choices(list(self.state)), key=order)
+
+    @cached_property
+    def _moves(self) -> list[str]:
+        return list(map(self.speller.move, self._choices))
+
+    def read(self, var: Var, seat: int | None = None) -> int:
+        return self.state[self.rules.slot(var, self.turn if seat is None else seat)]
+
+    def knows(self, var: Var, seat: int | None = None) -> bool:
+        """Whether `read` gives the variable's value, and not a blank."""
+        seers = watchers(self.rules, self.state, var, self.turn if seat is None else seat)
+        return all_know(audience(self.seat, len(self.players)), seers)
+
+    def unseen(self, value: Expr, seat: int | None = None) -> bool:
+        """Whether, on that seat's turn, it could depend on what this viewer has not seen."""
+        state = list(self.state)
+        state[ME.index] = self.turn if seat is None else seat
+        viewer = audience(self.seat, len(self.players))
+        return not all_know(viewer, knowers_of(self.rules, state, [value]))
+
+    def value(
+        self, value: Expr, seat: int | None = None, choice: Choice | None = None
+    ) -> int | None:
+        """Worked out as if it were that seat's turn, and that move; None if it has no answer."""
+        state = list(self.state)
+        if seat is not None:
+            state[ME.index] = seat
+        if choice:
+            self.machine.choose(state, choice)
+        try:
+            return self.machine.value(value, state)
+        except Fault:
+            return None
+
+    def points(self, choice: Choice) -> int | None:
+        """What the move's pick scores, if the rules say and this viewer can tell."""
+        points = self.rules.actions[choice.action].points
+        return self.value(points, choice=choice) if points and not self.unseen(points) else None
+
+    def as_dict(self) -> dict[str, Any]:
+        """Plain data, as the line protocol sends it. What cannot be seen is None."""
+        rules, seats = self.rules, range(len(self.players))
+        found = {
+            "round": self.read(ROUND),
+            "last_round": bool(self.read(LAST_ROUND)),
+            "table": self._variables(None),
+            "players": {self.players[seat]: self._player(seat) for seat in seats},
+            "turn": self.players[self.active],
+            "order": [self.players[seat] for seat in self.order],
+        }
+        if teams := rules.seating.teams:
+            found["teams"] = [
+                [self.players[seat] for seat in team] for team in teams.of(len(seats))
+            ]
+        if rules.packing.kinds[1:]:
+            found["kinds"] = self._kinds(None)
+        return found
+
+    def _player(self, seat: int) -> dict[str, Any]:
+        rules, filled = self.rules, self.read(self.rules.filled, seat)
+        found: dict[str, Any] = {
+            "score": self.read(rules.score, seat),
+            "playing": bool(self.read(PLAYING) >> seat & 1),
+            "has": self._variables(seat),
+            "boxes": {
+                box.name: self.read(box.written, seat) if filled >> box.number & 1 else None
+                for box in rules.boxes
+            },
+            "thresholds": {t.name: bool(self.read(t.reached, seat)) for t in rules.thresholds},
+        }
+        for box in (box for box in rules.boxes if box.used):
+            written = box.entries[: self.read(box.used, seat)] if box.used else ()
+            found.setdefault("entries", {})[box.name] = [self.read(each, seat) for each in written]
+        if rules.packing.kinds[1:]:
+            found["kinds"] = self._kinds(seat)
+        return found
+
+    def _variables(self, seat: int | None) -> dict[str, Any]:
+        """A player's, or with None the table's. A table holds its entries by their keys."""
+        rules, own = self.rules, seat is not None
+        cells = {cell for table in rules.tables for cell in table.cells}
+        plain = (var for var in rules.variables if var.span and var not in (*cells, rules.score))
+        found: dict[str, Any] = {v.name: self._plain(v, seat) for v in plain if v.per_player == own}
+        tables = (table for table in rules.tables if table.cells[0].per_player == own)
+        return found | {table.name: self._entries(table, seat) for table in tables}
+
+    def _plain(self, var: Var, seat: int | None) -> Plain:
+        unknown = var.conceals == "all" and not self.knows(var, seat)
+        return None if unknown else self.speller.plain(var.type, self.read(var, seat))
+
+    def _entries(self, table: Table, seat: int | None) -> dict[str, Any]:
+        keys = [[self.speller.word(axis.type, key) for key in axis.members] for axis in table.axes]
+        values = (self._plain(cell, seat) for cell in table.cells)
+        if keys[1:]:
+            return {row: {column: next(values) for column in keys[1]} for row in keys[0]}
+        return dict(zip(keys[0], values, strict=True))
+
+    def _kinds(self, seat: int | None) -> dict[str, list[str | None]]:
+        """Of the dice in each place, in the order of their faces in `table` or `has`."""
+        found = {}
+        for var in (var for var in self.rules.dice if var.per_player == (seat is not None)):
+            known = var.conceals == "faces" or self.knows(var, seat)
+            dice = self.rules.packing.each(self.read(var, seat))
+            found[var.name] = [side.die.name if known else None for side in dice]
+        return found
+
+
+def mover_view(
+    rules: Ruleset, players: tuple[str, ...], state: State, made: Iterable[Moment]
+) -> View:
+    """For whoever is to decide in this true state. `made` is as for `recall`."""
+    seat = state[ME.index]
+    seen, recalled = masked(rules, state, seat), recall(rules, made, state, seat)
+    return View(rules, players, players[seat], players[seat], "move", 0, seen, recalled)

@@ -1,0 +1,121 @@
+"""Who may know what. Views, news and undo all ask here, so that they cannot disagree.
+
+A set of seats is an integer with a bit for each. Who has seen a secret is itself public, so every
+answer is the same whether it is worked out from the true state or from anyone's view of it.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from dicelang.dsl.core.evaluate import State
+from dicelang.dsl.core.ruleset import Action, Pick, Ruleset
+from dicelang.dsl.core.values import ASKER, ME, MYSELF, NOBODY, SEATS, Expr, Op, Read, Type, Var
+
+EVERYBODY = -1
+_FROM_OUTSIDE = ("size", "unthrown")  # what anyone can tell of dice under a cup
+
+
+def audience(seat: int | None, seats: int) -> int:
+    """The seats that must all know a thing for this viewer to know it. None is an onlooker."""
+    return (1 << seats) - 1 if seat is None else 1 << seat
+
+
+def all_know(listeners: int, knowers: int) -> bool:
+    return not listeners & ~knowers
+
+
+def active(state: Sequence[int]) -> int:
+    """The seat whose turn it is, even while another is being asked."""
+    return state[ME.index] if state[ASKER.index] == NOBODY else state[ASKER.index]
+
+
+def watchers(rules: Ruleset, state: Sequence[int], var: Var, owner: int) -> int:
+    """The seats that can see this variable."""
+    if var.seen is None:
+        return EVERYBODY
+    own = 1 << (owner if var.per_player else active(state)) if var.seen_by_owner else 0
+    return state[rules.slot(var.seen, owner)] | own
+
+
+def blank(rules: Ruleset, var: Var, value: int) -> int:
+    """What stands for a secret in the view or the news of someone who has not seen it."""
+    if var.conceals == "all":
+        return _nothing(var.type)
+    return rules.packing.unthrown(value) if var.conceals == "faces" else counted_only(rules, value)
+
+
+def _nothing(kind: Type) -> int:
+    return NOBODY if kind is Type.PLAYER else 0
+
+
+def counted_only(rules: Ruleset, dice: int) -> int:
+    """As many unthrown dice, all of the game's first kind."""
+    pack = rules.packing
+    return len(pack.each(dice)) * pack.sides[0].unit if dice else 0
+
+
+def masked(rules: Ruleset, state: Sequence[int], seat: int | None) -> State:
+    """The state with a blank for all that `seat` has not seen, and no work in progress."""
+    seats, result = state[SEATS.index], list(state)
+    viewer = audience(seat, seats)
+    for var in rules.variables:
+        if var.scope == "scratch":
+            result[var.index] = 0
+        elif var.seen:
+            for owner, slot in enumerate(rules.slots(var, seats)):
+                if not all_know(viewer, watchers(rules, state, var, owner)):
+                    result[slot] = blank(rules, var, state[slot])
+    return result
+
+
+@lru_cache(maxsize=10_000)
+def _secret_reads(value: Expr) -> frozenset[tuple[Var, bool]]:
+    """Each hidden variable that the value can depend on, and whether only on ME's."""
+    if not any(var.seen for var in value.reads):
+        return frozenset()
+    parts = value.parts
+    if isinstance(value, Op) and value.name in _FROM_OUTSIDE and isinstance(parts[0], Read):
+        parts = parts[0].parts
+    found = frozenset().union(*map(_secret_reads, parts))
+    if isinstance(value, Read) and value.var.seen:
+        return found | {(value.var, value.who is MYSELF)}
+    return found
+
+
+def secrets_in(
+    rules: Ruleset, state: Sequence[int], values: Sequence[Expr]
+) -> Iterator[tuple[int, int]]:
+    """(slot, watchers) for each secret that these values can depend on."""
+    for var, mine in frozenset().union(*map(_secret_reads, values)):
+        everyones = var.per_player and not mine
+        for owner in range(state[SEATS.index]) if everyones else [state[ME.index]]:
+            slot = rules.slot(var, owner)
+            if state[slot] or var.conceals == "all":  # anyone can see that a cup is empty
+                yield slot, watchers(rules, state, var, owner)
+
+
+def knowers_of(rules: Ruleset, state: Sequence[int], values: Sequence[Expr]) -> int:
+    """The seats that can work out all of these values."""
+    found = EVERYBODY
+    for _, seats in secrets_in(rules, state, values):
+        found &= seats
+    return found
+
+
+def is_secret(action: Action) -> bool:
+    """Whether the other players hear less than the whole of a move."""
+    return action.sealed or any(pick.concealed for pick in action.picks)
+
+
+def picks_as_heard(rules: Ruleset, action: Action, picks: tuple[int, ...]) -> tuple[int, ...]:
+    """A move's picks as the other players know them, once they know which action it is."""
+    return tuple(_as_heard(rules, *each) for each in zip(action.picks, picks, strict=True))
+
+
+def _as_heard(rules: Ruleset, pick: Pick, value: int) -> int:
+    if not pick.concealed:
+        return value
+    if pick.secret or pick.var.type is not Type.DICE:
+        return _nothing(pick.var.type)
+    kinds_known = all(var.conceals == "faces" for var in pick.among[0].reads if var.seen)
+    return rules.packing.unthrown(value) if kinds_known else counted_only(rules, value)

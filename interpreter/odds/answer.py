@@ -1,0 +1,108 @@
+"""The answer to one question, as plain data that says how far it can be trusted."""
+
+from collections.abc import Callable, Mapping, Sequence
+from fractions import Fraction
+from math import sqrt
+from typing import Any, Literal, NamedTuple
+
+from dicelang.dsl.diagnostics import DicelangError, mistake
+from dicelang.interpreter.odds.unsettled import Between, Failed, Value
+
+_Z = 1.96  # standard deviations either way, for 95% confidence
+_WIDEST = Fraction(1, 1000)  # a bound beyond which there is no answer to speak of
+
+
+class Odds(NamedTuple):
+    """`chances` has each value that can come up, as it is spelt, from the lowest.
+
+    `bounded`: each chance may be too low by up to `margin`. `estimate`: each is within `margin`,
+    with 95% confidence. A mean is a Fraction if it is exact. `notes` say all that in words, and
+    what was taken to be thrown.
+    """
+
+    question: str
+    chances: dict[str, Fraction]
+    method: Literal["exact", "bounded", "estimate"] = "exact"
+    margin: float = 0.0
+    mean: Fraction | float | None = None  # of a number; and so is the deviation
+    deviation: float | None = None
+    notes: tuple[str, ...] = ()
+
+    def as_dict(self) -> dict[str, Any]:
+        """As `--json` prints it."""
+        found: dict[str, Any] = {
+            "question": self.question,
+            "distribution": {value: str(chance) for value, chance in self.chances.items()},
+        }
+        if self.mean is not None:
+            found |= {"mean": str(self.mean), "deviation": self.deviation}
+        how = {"exact": self.method == "exact", "method": self.method, "margin": self.margin}
+        return found | how | {"notes": list(self.notes)}
+
+    def running(self) -> dict[str, tuple[Fraction, Fraction]]:
+        """For each value of a number, the chance of at least that, and of at most that."""
+        found, above, below = {}, Fraction(1), Fraction()
+        for value, chance in self.chances.items():
+            found[value] = above, below + chance
+            above, below = above - chance, below + chance
+        return found
+
+
+class Wording(NamedTuple):
+    """How to put a question's values into words."""
+
+    question: str
+    spell: Callable[[int], str]
+    is_number: bool
+    span: Any
+    notes: Sequence[str] = ()
+
+
+def counted(wording: Wording, ways: Mapping[Value, int | Fraction]) -> Odds:
+    """Raises DicelangError if a fault can come up, or if too much is unsettled."""
+    for value in ways:
+        if isinstance(value, Failed):
+            raise mistake(value.span or wording.span, value.message)
+    whole = sum(ways.values())
+    settled = {value: ways[value] for value in sorted(v for v in ways if isinstance(v, int))}
+    chances: dict[str, Fraction] = {}
+    for value, weight in settled.items():
+        spelt, chance = wording.spell(value), Fraction(weight, whole)
+        chances[spelt] = chances[spelt] + chance if spelt in chances else chance
+    found = Odds(wording.question, chances, notes=tuple(wording.notes))
+    rest = Fraction(whole - sum(settled.values()), whole)
+    if rest > _WIDEST:
+        raise DicelangError("this depends too much on how long dice go on being thrown again")
+
+    means = [(v.mean if isinstance(v, Between) else v, weight) for v, weight in ways.items()]
+    known = [(value, weight) for value, weight in means if isinstance(value, int | Fraction)]
+    if wording.is_number:
+        mean = Fraction(sum(value * weight for value, weight in known), whole)
+        squares = Fraction(sum(value * value * weight for value, weight in known), whole)
+        deviation = sqrt(squares - mean * mean)
+        found = found._replace(mean=mean if known == means else float(mean), deviation=deviation)
+    if not rest:
+        return found
+    note = f"The longest runs of throws are left out; their chance is under {_up(rest)}."
+    if isinstance(found.mean, float):
+        note += " The mean leaves them out too."
+    return found._replace(method="bounded", margin=_up(rest), notes=(*found.notes, note))
+
+
+def estimated(wording: Wording, counts: Mapping[Value, int]) -> Odds:
+    """The margin is the widest that any chance can have, so it holds for `at least` as well."""
+    found, throws = counted(wording, counts), sum(counts.values())
+    margin = _up(_Z / 2 / sqrt(throws))
+    note = (
+        f"This is an estimate from {throws:,} throws, since there is too much to count. "
+        f"With 95% confidence, each chance is within {100 * margin:.2g} percentage points"
+    )
+    if found.mean is not None and found.deviation is not None:
+        note += f", and the mean within {_up(_Z * found.deviation / sqrt(throws)):g}"
+        found = found._replace(mean=float(found.mean))
+    return found._replace(method="estimate", margin=margin, notes=(*found.notes, note + "."))
+
+
+def _up(bound: Fraction | float) -> float:
+    """In two digits, and never less than it is."""
+    return float(f"{max(float(bound), 1e-300) * 1.05:.2g}")

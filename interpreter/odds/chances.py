@@ -1,0 +1,149 @@
+"""The exact chances of a ruleset's boxes, combos and calls. Only playing for a box is compiled."""
+
+from collections import Counter
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from dicelang.dsl.core.ruleset import Action, Box, Combos, Ruleset
+from dicelang.dsl.core.values import Op, Split, walk
+from dicelang.dsl.diagnostics import DicelangError
+from dicelang.interpreter.engine.machine import Choice, machine_for
+from dicelang.interpreter.engine.scoring import Keeps, box_table, full_hand, throws, worked_out
+from dicelang.interpreter.odds.questions import ask
+from dicelang.interpreter.progress import Progress, silent
+
+
+def odds(rules: Ruleset, *, progress: Progress = silent) -> dict[str, Any]:
+    """Whichever of `categories`, `bust`, `combos`, `best` and `calls` apply; or else `totals`."""
+    found: dict[str, Any] = {}
+    start = machine_for(rules).fresh(rules.seating.fewest)
+    played = {} if rules.hidden else played_for_boxes(rules, start, progress)
+    for card in rules.cards:
+        for box, rows in box_table(rules, card).items():
+            found.setdefault("categories", {})[box.name] = {
+                "max": max(worth for worth, _, _ in rows),
+                "one_throw": Fraction(sum(n for w, _, n in rows if w > 0), sum(r[2] for r in rows)),
+                "best_play": played.get(box),
+            }
+    for group in (group for group in rules.combos[:1] if full_hand(rules, group.dice)):
+        if any(chances := _busts(rules, group)):
+            found["bust"] = {str(count): chance for count, chance in enumerate(chances, 1)}
+        found["combos"] = _combos(rules, group)
+        if _ranks_a_hand(rules, group):
+            found["best"] = _best(rules, group)
+    if listed := calls(rules):
+        found["calls"] = listed
+    if not found and (dice := _first_dice(rules)):
+        found["totals"] = distribution(rules, f"total({dice})")
+    return found
+
+
+def played_for_boxes(
+    rules: Ruleset, state: Sequence[int], progress: Progress
+) -> dict[Box, Fraction]:
+    """As `played_for`, or nothing if that cannot be counted."""
+    if not rules.cards:
+        return {}
+    progress("Playing for each box", None)
+    from dicelang.interpreter.kernel.assembly import NoKernel
+    from dicelang.interpreter.solve.answer import Unsolved
+
+    try:
+        from dicelang.interpreter.odds.playing_for import played_for  # which needs numba
+
+        return played_for(rules, state)
+    except (Unsolved, NoKernel):
+        return {}
+
+
+def _first_dice(rules: Ruleset) -> str:
+    """Those that the first place starts with, or else one die, as a question writes them.
+
+    Where dice come from a bag, no such throw has any meaning.
+    """
+    for var in () if any(var.bag for var in rules.dice) else rules.dice[:1]:
+        dice = rules.packing.waiting(full_hand(rules, var))
+        counts = Counter(die.name for die in dice or rules.packing.kinds[:1])
+        return " + ".join(f"{count} * {name}" for name, count in counts.items())
+    return ""
+
+
+def _share(rules: Ruleset, dice: int, keeps: Keeps, ask: str) -> Fraction:
+    falls = list(throws(rules, dice))
+    return Fraction(sum(n for fall, n in falls if keeps.ask(ask, fall)), sum(n for _, n in falls))
+
+
+def _busts(rules: Ruleset, group: Combos) -> list[Fraction]:
+    """Only where it is picks that score, and the dice are all alike."""
+    kinds, keeps = rules.packing.waiting(full_hand(rules, group.dice)), Keeps(rules, group)
+    if len({die.name for die in kinds}) != 1:
+        return []
+    one = rules.packing.unit(kinds[0])
+    chances = [1 - _share(rules, one * n, keeps, "has") for n in range(1, len(kinds) + 1)]
+    return [] if chances[:-1] and not chances[-1] and min(chances[:-1]) == 1 else chances
+
+
+def _combos(rules: Ruleset, group: Combos) -> dict[str, Fraction]:
+    hand = full_hand(rules, group.dice)
+    return {name: _share(rules, hand, Keeps(rules, group, name), "has") for name in group.names}
+
+
+def _ranks_a_hand(rules: Ruleset, group: Combos) -> bool:
+    """Whether the combos are never asked about a pick that is to be scored."""
+    picks = {pick.var for action in rules.actions for pick in action.picks}
+    splits = (value for value in walk(*rules.inputs) if isinstance(value, Split))
+    own = (each for each in splits if each.combos[0].span == group.combos[0].span)
+    return not any(each.dice.reads & picks for each in own)
+
+
+def _best(rules: Ruleset, group: Combos) -> dict[str, Fraction]:
+    """The chance that each combo scores most, of any one in the hand. Ties go to the earliest."""
+    alone = {name: Keeps(rules, group, name) for name in group.names}
+    ways, falls = Counter[str](), list(throws(rules, full_hand(rules, group.dice)))
+    for hand, weight in falls:
+        points = {name: _most_for_one(keeps, hand) for name, keeps in alone.items()}
+        if any(points.values()):
+            ways[max(points, key=lambda name: (points[name] != 0, points[name]))] += weight
+    return {name: Fraction(ways[name], sum(n for _, n in falls)) for name in group.names}
+
+
+def _most_for_one(keeps: Keeps, hand: int) -> int:
+    if not keeps.ask("has", hand):
+        return 0
+    single = (points for points, pick in keeps.all(hand) if " + " not in keeps.why(pick, hand))
+    return next(single, 0)
+
+
+def calls(rules: Ruleset) -> dict[str, Fraction]:
+    """The chance that a fresh throw reaches each call, in a game that has a list of them."""
+    listing = (each for each in rules.actions if [pick.kind for pick in each.picks] == ["list"])
+    return next((_calls(rules, action) for action in listing), {})
+
+
+def _calls(rules: Ruleset, action: Action) -> dict[str, Fraction]:
+    """Calls are ordered by what the action's guard compares: `only if rank(bid) > ...`."""
+    (pick,), machine = action.picks, machine_for(rules)
+    tests = [g.holds for g in action.guards if isinstance(g.holds, Op) and g.holds.name[0] == "<"]
+    rank = next((test.parts[1] for test in tests if test.parts[1].reads == {pick.var}), None)
+    state, ranks = machine.fresh(rules.seating.fewest), {}
+    for call, weight in zip(machine.among(pick, state), pick.weights, strict=True):
+        machine.choose(state, Choice(rules.actions.index(action), (call,)))
+        ranks[call] = (worked_out(rules, rank, state) if rank else call), weight
+    return {
+        str(call): Fraction(
+            sum(n for r, n in ranks.values() if r >= ranks[call][0]), sum(pick.weights)
+        )
+        for call in sorted(ranks, key=ranks.__getitem__)
+    }
+
+
+def distribution(rules: Ruleset, expression: str) -> dict[str, Fraction]:
+    """The chance of each value, for a fresh throw. Raises DicelangError if it is too much to count.
+
+    Where dice are thrown again without end, the chances fall a little short of 1.
+    """
+    found = ask(rules, expression)
+    if found.method == "estimate":
+        raise DicelangError("this is too much to count; `dicelang odds` gives an estimate")
+    return found.chances

@@ -1,0 +1,186 @@
+"""Answer a typed question: choose which dice it is about, throw those, and count.
+
+A question about something that only play can settle is refused here, with the way to ask it.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+
+from dicelang.dsl import loads
+from dicelang.dsl.compile.questions import Question, question
+from dicelang.dsl.core.builtins import Fault
+from dicelang.dsl.core.evaluate import Evaluator
+from dicelang.dsl.core.instructions import Draw, Set, Throw
+from dicelang.dsl.core.ruleset import Ruleset
+from dicelang.dsl.core.values import (
+    ME,
+    PLAYING,
+    ROUND,
+    SEATS,
+    THROWS,
+    Local,
+    Read,
+    Split,
+    Type,
+    Var,
+    walk,
+)
+from dicelang.dsl.diagnostics import DicelangError, listed, mistake
+from dicelang.dsl.syntax import tree
+from dicelang.interpreter.engine.machine import machine_for
+from dicelang.interpreter.engine.spelling import Speller, seat_names
+from dicelang.interpreter.odds.answer import Odds, Wording, counted, estimated
+from dicelang.interpreter.odds.budget import TooMany
+from dicelang.interpreter.odds.counting import Counting, sampled
+from dicelang.interpreter.odds.terms import Term, Terms
+from dicelang.interpreter.odds.translate import Translator, slots_read
+
+
+def no_game(dice: Sequence[str] = ()) -> Ruleset:
+    """Rules that only declare these kinds of dice, each given as `fudge: -1 0 1`."""
+    lines = [f"die {' '.join(die.split())}" for die in dice]
+    return loads("\n".join([*lines, 'game "Dice"']), path="--die")
+
+
+def seated(rules: Ruleset, seats: int | None) -> tuple[str, ...]:
+    sizes = rules.seating.sizes
+    if seats is not None and seats not in sizes:
+        most = f" to {sizes[-1]}" * (len(sizes) > 1)
+        can = listed(map(str, sizes)) if sizes.step > 1 else f"{sizes[0]}{most}"
+        raise DicelangError(f"{rules.title} is for {can} players, not {seats}")
+    return tuple(seat_names(seats or sizes[0]))
+
+
+def ask(rules: Ruleset, text: str, seats: int | None = None) -> Odds:
+    """About a fresh throw of the dice that it names, before anything else has happened."""
+    players = seated(rules, seats)
+    asked = question(rules, text, players)
+    state = machine_for(rules).fresh(len(players))
+    state[THROWS.index] = state[ROUND.index] = 1
+    state = asked.repacked(state, len(players))
+    reads = slots_read(asked.rules, asked.inputs, state)
+    _refuse_play(asked, reads, state)
+    if not asked.written and not any(read.type is Type.DICE for read in reads.values()):
+        hint = listed([*(f"`{var.name}`" for var in rules.dice), "dice such as `3d6`"])
+        raise mistake(asked.node.span, "this looks at no dice", f"Ask about {hint}.")
+    lifted = pick_up(asked, reads, state)
+    return answer(asked, state, lifted, players, fresh_throws(asked, lifted, state))
+
+
+def answer(
+    asked: Question,
+    state: Sequence[int],
+    slots: Mapping[int, Read],
+    players: Sequence[str],
+    notes: Sequence[str],
+) -> Odds:
+    """The dice in these slots that have no faces are thrown, and so are the written dice."""
+    counting = Counting(asked.rules.packing)
+    term = translated(asked, state, slots, counting)
+    words = wording(asked, players, notes)
+    try:
+        return counted(words, counting.ways(term))
+    except TooMany:
+        return estimated(words, sampled(term))
+
+
+def translated(
+    asked: Question, state: Sequence[int], slots: Mapping[int, Read], counting: Counting
+) -> Term:
+    rules, terms = asked.rules, Terms(asked.rules.packing)
+    open_ = {slot: terms.finished(state[slot]) for slot in slots}
+    translator = Translator(rules, terms, Evaluator(rules.packing, rules.slot), list(state), open_)
+    known: dict[Local, Term] = {}
+    for local, pool in asked.written.items():
+        try:
+            known[local] = translator.written(pool, known, counting.values)
+        except Fault as fault:
+            raise mistake(pool.span, str(fault)) from None
+        except TooMany:
+            raise mistake(pool.span, "it is too hard to tell how many dice these are") from None
+    return translator.term(asked.value, known)
+
+
+def wording(asked: Question, players: Sequence[str], notes: Sequence[str]) -> Wording:
+    """A face is a number like any other, unless one of the question's own dice has names."""
+    kind, pack = asked.value.type, asked.rules.packing
+    kinds = [die for pool in asked.written.values() for die in pool.dice]
+    if any(var.type is Type.DICE for var in asked.value.reads) or not kinds:
+        kinds += pack.kinds
+    if kind is Type.FACE and not any(die.labels for die in kinds):
+        kind = Type.NUMBER
+    spell = partial(Speller(asked.rules, players).phrase, kind)
+    return Wording(asked.node.span.source.text, spell, kind is Type.NUMBER, asked.node.span, notes)
+
+
+def pick_up(asked: Question, reads: Mapping[int, Read], state: list[int]) -> dict[int, Read]:
+    """Take the faces off those of the dice that the rules ever throw. Returns where they lie."""
+    thrown = _thrown(asked.rules)
+    idle = set(asked.rules.dice) - _changed(asked.rules)
+    pack, lifted = asked.rules.packing, {}
+    for slot, read in reads.items():
+        if state[slot] and (read.var in thrown or (read.var in idle and pack.waiting(state[slot]))):
+            state[slot], lifted[slot] = pack.unthrown(state[slot]), read
+    return lifted
+
+
+def fresh_throws(asked: Question, lifted: Mapping[int, Read], state: Sequence[int]) -> list[str]:
+    """A note of what is thrown, as a game's dice are named and not counted in a question."""
+    if not lifted:
+        return []
+    names = listed(dict.fromkeys(f"`{read.var.name}`" for read in lifted.values()), "and")
+    count = sum(len(asked.rules.packing.waiting(state[slot])) for slot in lifted)
+    return [f"For one fresh throw of {count} {'die' if count == 1 else 'dice'}, in {names}."]
+
+
+def _changed(rules: Ruleset) -> set[Var]:
+    """What the rules change, other than by setting it back to its start."""
+    found = set()
+    for step in rules.code:
+        if isinstance(step, Set) and step.value is not rules.starts.get(step.var):
+            found.add(step.var)
+        elif isinstance(step, Draw):
+            found |= {step.bag.var, step.place.var}
+    return found
+
+
+def _refuse_play(asked: Question, reads: Mapping[int, Read], state: Sequence[int]) -> None:
+    """Raises if the question reads what a fresh throw at the start of a game cannot stand for."""
+    rules = asked.rules
+    thrown, again = _thrown(rules), _thrown_again(rules)
+    changed = _changed(rules) - _read_for_scoring(asked) - {ME, SEATS, PLAYING}
+    for slot, read in reads.items():
+        var = read.var
+        if var in again:
+            why = ": its dice are thrown again and added"
+        elif var not in changed or (var in thrown and state[slot]):
+            continue
+        else:
+            why = ": it starts with no dice" if var.type is Type.DICE and not state[slot] else ""
+        place = read.span if read.span and _is_typed(asked, read) else asked.node.span
+        hint = "Add `--after turn` to ask it as a first turn ends, or `--after throw`."
+        raise mistake(place, f"`{var.name}` depends on play{why}", hint)
+
+
+def _read_for_scoring(asked: Question) -> set[Var]:
+    """What boxes and combos read of their own accord. It is taken as it is when a game starts."""
+    parts = list(walk(*asked.inputs))
+    scoring = [combo.points for part in parts if isinstance(part, Split) for combo in part.combos]
+    if any(isinstance(node, tree.Name) and node.key == "worth" for node in asked.node.walk()):
+        scoring += [box.worth for box in asked.rules.boxes]
+    typed = {part.var for part in parts if isinstance(part, Read) and _is_typed(asked, part)}
+    return {var for value in scoring for var in value.reads if var.type is not Type.DICE} - typed
+
+
+def _is_typed(asked: Question, read: Read) -> bool:
+    return read.span is not None and read.span.source is asked.node.span.source
+
+
+def _thrown(rules: Ruleset) -> set[Var]:
+    return {step.place.var for step in rules.code if isinstance(step, Throw)}
+
+
+def _thrown_again(rules: Ruleset) -> set[Var]:
+    nodes = (node for line in rules.declarations for node in line.walk())
+    spans = {n.span for n in nodes if isinstance(n, tree.Throw) and isinstance(n.dice, tree.Again)}
+    return {step.place.var for step in rules.code if isinstance(step, Throw) and step.span in spans}

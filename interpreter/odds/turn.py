@@ -1,0 +1,180 @@
+"""A question that depends on play, asked as a game's first turn ends, or after its first throw.
+
+The kernel finds every position up to that moment, and each decision is then made to have the
+answer true, or highest. Where a number can grow without end, play is followed up to a cut-off: a
+yes or no is bounded by counting all beyond it first as no, and then as yes.
+"""
+
+from collections import defaultdict
+from dataclasses import replace
+from fractions import Fraction
+from functools import lru_cache
+from typing import Literal
+
+from dicelang.dsl.compile.questions import Question, question
+from dicelang.dsl.core.builtins import apply
+from dicelang.dsl.core.instructions import Branch, Decide, Mark, Set
+from dicelang.dsl.core.ruleset import Ruleset
+from dicelang.dsl.core.values import THROWS, Type, Var, number, read
+from dicelang.dsl.diagnostics import DicelangError
+from dicelang.interpreter.engine.machine import machine_for
+from dicelang.interpreter.kernel.runner import packed, unpacked
+from dicelang.interpreter.odds.answer import Odds, counted
+from dicelang.interpreter.odds.budget import TooMany
+from dicelang.interpreter.odds.counting import Counting
+from dicelang.interpreter.odds.policy import BestPlay
+from dicelang.interpreter.odds.questions import seated, translated, wording
+from dicelang.interpreter.odds.translate import slots_read
+from dicelang.interpreter.odds.unsettled import ANYTHING, Value
+from dicelang.interpreter.progress import Progress, silent
+from dicelang.interpreter.solve.answer import Unsolved
+from dicelang.interpreter.solve.exact.explorer import MEDIUM, Explorer
+from dicelang.interpreter.solve.exact.graph import BEYOND, DECISION, Graph, Search
+
+Moment = Literal["turn", "throw"]
+Chances = dict[Value, Fraction]
+_CUT_OFFS = (8, 32, 128, 512, 2048, 8192, 32768)  # how far a number may move; tried in turn
+_SLIGHT = 1e-9  # a doubt that is not worth a further cut-off
+_WIDE = Fraction(1, 1000)  # and one that leaves no answer to speak of
+_QUICK = 50_000  # edges: a graph that is cheap enough to try the next cut-off in any case
+_WHEN = {"turn": "As a first turn ends", "throw": "Once the first throw has been dealt with"}
+
+
+def after(
+    rules: Ruleset,
+    text: str,
+    moment: Moment = "turn",
+    seats: int | None = None,
+    progress: Progress = silent,
+) -> Odds:
+    players = seated(rules, seats)
+    play = _Play(question(rules, text, players), players, moment)
+    found, why = None, "it can go on for too long"
+    for cut_off in _CUT_OFFS:
+        try:
+            graph, cut = play.graph(cut_off, progress)
+            earlier, found = found, play.odds(graph, cut, cut_off)
+        except Unsolved as refusal:
+            why = str(refusal)
+            break
+        if found and (found.method == "exact" or _is_settled(earlier, found, graph)):
+            break
+    if not found:
+        raise DicelangError(f"this cannot be counted over a {moment}: {why}")
+    return found
+
+
+def _is_settled(earlier: Odds | None, found: Odds, graph: Graph) -> bool:
+    if found.margin > _SLIGHT or len(graph.target) < _QUICK:
+        return False
+    if found.mean is None:
+        return True
+    return earlier is not None and float(found.mean) - float(earlier.mean or 0) < _SLIGHT
+
+
+@lru_cache(maxsize=8)
+def _stopping(rules: Ruleset, moment: Moment) -> Ruleset:
+    """The rules with a `rest` mark at that moment: before the turn's variables are reset."""
+    code, rest = list(rules.code), Mark(None, "rest")
+    for at, step in enumerate(rules.code):
+        if isinstance(step, Mark) and step.kind == "rest":
+            while _is_turn_reset(rules, at - 1):
+                at -= 1
+            code[at] = rest
+        elif isinstance(step, Decide) and moment == "throw":
+            has_thrown = apply(rules.packing, "<", Type.TRUTH, (number(0), read(THROWS)), None)
+            code[at] = Branch(None, has_thrown, (len(code), len(code) + 1), len(code) + 2)
+            code += [step, rest]
+    return replace(rules, code=(*code, Mark(None, "over")))
+
+
+def _is_turn_reset(rules: Ruleset, at: int) -> bool:
+    step = rules.code[at]
+    return isinstance(step, Set) and step.span is None and step.var.scope == "turn"
+
+
+class _Play:
+    """Its methods raise Unsolved."""
+
+    def __init__(self, asked: Question, players: tuple[str, ...], moment: Moment) -> None:
+        self.asked, self.players, self.moment = asked, players, moment
+        self.rules = _stopping(asked.game, moment)
+        twins = zip(asked.game.variables, asked.rules.variables, strict=True)
+        watched = [var for var, twin in twins if any(twin in each.reads for each in asked.inputs)]
+        sinks = {"rest": watched, "over": watched}
+        self.explorer = Explorer(self.rules, len(players), sinks, reward=False, most=MEDIUM)
+        self.counting = Counting(asked.rules.packing)
+        self._answers: dict[tuple[int, ...], Chances] = {}
+
+    def graph(self, cut_off: int, progress: Progress) -> tuple[Graph, Var | None]:
+        start = packed(self.rules, machine_for(self.asked.game).fresh(len(self.players)))
+        search = Search(self.explorer.stop, cut_off=cut_off)
+        return self.explorer.graph(start, search, progress=progress)
+
+    def odds(self, graph: Graph, cut: Var | None, cut_off: int) -> Odds | None:
+        """None if too much lies beyond the cut-off."""
+        kept = zip(graph.kept.tolist(), graph.states, strict=True)
+        leaves = {node: self._answer(unpacked(self.rules, state)) for node, state in kept}
+        worth = {node: _mean(chances) for node, chances in leaves.items()}
+        beyond = (graph.kind == BEYOND).nonzero()[0].tolist()
+        is_truth = self.asked.value.type is Type.TRUTH
+        worst = min([Fraction(0), *worth.values()])
+        best = BestPlay(graph, worth | dict.fromkeys(beyond, worst))
+        chances: Chances = defaultdict(Fraction)
+        for node, reached in best.endings().items():
+            for value, chance in leaves.get(node, {ANYTHING: Fraction(1)}).items():
+                chances[value] += reached * chance
+        if beyond and is_truth:
+            most = BestPlay(graph, worth | dict.fromkeys(beyond, Fraction(1))).value
+            if most == best.value:  # all that was cut off is then no better than a no
+                chances[0] += chances.pop(ANYTHING, 0)
+            else:
+                chances |= {0: 1 - most, ANYTHING: most - best.value}
+        if chances.get(ANYTHING, 0) > _WIDE:
+            return None
+
+        notes = [f"{_WHEN[self.moment]}{self._manner(graph, worth, beyond, best)}."]
+        words = wording(self.asked, self.players, notes)
+        found = counted(words, {value: chance for value, chance in chances.items() if chance})
+        if cut and not is_truth:
+            note = f"This is the best of play that keeps `{cut.name}` within about {cut_off:,}."
+            return found._replace(method="bounded", notes=(*found.notes, note))
+        return found
+
+    def _manner(
+        self, graph: Graph, worth: dict[int, Fraction], beyond: list[int], best: BestPlay
+    ) -> str:
+        """How it is played, in words. Raises Unsolved if that cannot be said."""
+        deciding = (graph.kind == DECISION).nonzero()[0]
+        if not any(len(set(graph.onward(node).tolist())) > 1 for node in deciding):
+            return ""
+        kind = self.asked.value.type
+        if kind not in (Type.TRUTH, Type.NUMBER, Type.FACE):
+            raise Unsolved(f"it gives {kind}, and one can play only for a yes or a high number")
+        if self.rules.hidden:  # then play for the answer might look at what it should not
+            turned = {node: -value for node, value in worth.items()}
+            if beyond or -BestPlay(graph, turned).value != best.value:
+                raise Unsolved("it depends on the moves of a game with secrets")
+            return ", however it is played"
+        aim = "true" if kind is Type.TRUTH else "highest"
+        return f", with every choice made to have this {aim}"
+
+    def _answer(self, state: list[int]) -> Chances:
+        """Only the question's written dice are still to be thrown."""
+        asked = self.asked
+        state = asked.repacked(state, len(self.players))
+        slots = sorted(slots_read(asked.rules, asked.inputs, state))
+        key = tuple(part for slot in slots for part in (slot, state[slot]))
+        if key not in self._answers:
+            try:
+                ways = self.counting.ways(translated(asked, state, {}, self.counting))
+            except TooMany:
+                raise Unsolved("its written dice are too many to count each time") from None
+            whole = sum(ways.values())
+            self._answers[key] = {value: Fraction(n, whole) for value, n in ways.items()}
+        return self._answers[key]
+
+
+def _mean(chances: Chances) -> Fraction:
+    parts = (value * chance for value, chance in chances.items() if isinstance(value, int))
+    return sum(parts, Fraction())

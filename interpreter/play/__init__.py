@@ -1,0 +1,1 @@
+"""Rules and players in, a game in progress out."""

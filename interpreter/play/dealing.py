@@ -1,0 +1,44 @@
+"""Dice that are due, and the two ways in which they come: typed in, or from the game's seed."""
+
+import hashlib
+from typing import NamedTuple
+
+from dicelang.dsl.core.dice import Packing
+from dicelang.interpreter.text.faces import read_draw, read_throw
+
+
+class Deal(NamedTuple):
+    """`seat` is to throw `dice`; or to draw that many from the dice in `bag`, if there is one."""
+
+    seat: int
+    pack: Packing
+    dice: int
+    bag: int | None = None
+    kinds_hidden: bool = False
+
+    @property
+    def size(self) -> int:
+        return len(self.pack.each(self.dice))
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        """Of the dice to be thrown, if everyone may know them."""
+        if self.bag is not None or self.kinds_hidden:
+            return ()
+        return tuple(die.name for die in self.pack.waiting(self.dice))
+
+    def typed(self, text: str) -> int:
+        if self.bag is not None:
+            return read_draw(self.pack, text, self.bag, self.size)
+        return read_throw(self.pack, text, self.pack.waiting(self.dice))
+
+    def seeded(self, seed: int, thrown: int) -> int:
+        """Each throw has its own stream, so a resumed game is dealt the same dice."""
+        pack, kinds = self.pack, self.pack.waiting(self.dice)
+        noise = hashlib.shake_256(f"{seed}/{thrown}".encode())
+        lots = memoryview(noise.digest(8 * len(kinds))).cast("Q")
+        if self.bag is not None:
+            left = list(pack.each(self.bag))
+            return sum(left.pop(lot % len(left)).unit for lot in lots)
+        pairs = zip(kinds, lots, strict=True)
+        return sum(pack.unit(die, die.sides[lot % len(die.sides)]) for die, lot in pairs)

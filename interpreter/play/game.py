@@ -1,0 +1,431 @@
+"""A game in progress: the only holder of the whole state, hidden dice and all.
+
+Nothing that somebody has learnt can be unlearnt. So one test, `_taught`, decides how far `undo`
+goes back, how far a line of moves goes on, and whether play can go on after a fault.
+"""
+
+import secrets
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import pairwise
+from typing import Literal, NamedTuple
+
+from dicelang.dsl.core.dice import Die, Packing
+from dicelang.dsl.core.evaluate import State
+from dicelang.dsl.core.instructions import Decide, Mark, is_mark
+from dicelang.dsl.core.ruleset import Ruleset
+from dicelang.dsl.core.values import ME, PC, SPENT, WINNERS
+from dicelang.dsl.diagnostics import DicelangError, RulesError, listed
+from dicelang.dsl.source import fold
+from dicelang.interpreter.engine import news
+from dicelang.interpreter.engine.machine import Choice, machine_for
+from dicelang.interpreter.engine.scoring import pick_worth
+from dicelang.interpreter.engine.spelling import Speller
+from dicelang.interpreter.engine.view import Awaiting, Moment, View, recall
+from dicelang.interpreter.engine.visibility import (
+    EVERYBODY,
+    all_know,
+    audience,
+    is_secret,
+    knowers_of,
+    masked,
+    watchers,
+)
+from dicelang.interpreter.play.attendance import Attendance
+from dicelang.interpreter.play.dealing import Deal
+from dicelang.interpreter.play.players import seated
+from dicelang.interpreter.text.errors import IllegalMove, MoveError
+from dicelang.interpreter.text.events import Event, worded, working
+from dicelang.interpreter.text.moves import read_move
+
+_LEARNT = "dice have been thrown or shown since the last move, or a secret has been used"
+_SEEN = "a secret has been shown or used since that move, and cannot be unseen"
+_CHANCE = news.Thrown, news.Drawn
+_PAST_A_SECRET = "a line cannot go on past a throw or a look at hidden dice"
+
+
+class Position(NamedTuple):
+    """`rivals` are throwing for who starts; `totals` are their throws so far."""
+
+    state: State
+    thrown: int = 0
+    rivals: tuple[int, ...] = ()
+    totals: tuple[int, ...] = ()
+
+
+class Step(NamedTuple):
+    """A move or throw, the position before it, and how much news there was by then."""
+
+    kind: Literal["move", "throw"]
+    player: str
+    text: str
+    choice: Choice | None
+    before: Position
+    news: int
+
+
+class Game:
+    """`players` are seated clockwise. With no `first`, they throw for who starts.
+
+    Dice come from `seed` (or a fresh one), or with `manual_dice` are given to `play`.
+    """
+
+    def __init__(
+        self,
+        rules: Ruleset,
+        players: Sequence[str],
+        *,
+        seed: int | None = None,
+        first: str | None = None,
+        manual_dice: bool = False,
+        attendance: Attendance | None = None,
+    ) -> None:
+        self.rules, self.players = rules, seated(rules, players)
+        self.seed = secrets.randbits(63) if seed is None else seed
+        self.manual_dice = manual_dice
+        self.first = None if first is None else self.players[self.seat(first)]
+        self.attendance = attendance or Attendance()
+        self.steps: list[Step] = []
+        self.fixed: list[str] = []  # throws to come, in place of the seed's
+        self.stopped: str | None = None  # a fault that has told too much for play to go on
+        self._machine, self._speller = machine_for(rules), Speller(rules, self.players)
+        self._news: list[news.News] = []
+        count, sides = rules.seating.opener
+        self._opener = Packing([Die(f"d{sides}", tuple(range(1, sides + 1)), {})])
+        self._opening_dice = count * self._opener.unit(self._opener.kinds[0])
+        self._now = Position(self._machine.fresh(len(self.players)))
+        self._views: dict[int | None, View] = {}
+        on_time = [at for at, name in enumerate(self.players) if name not in self.attendance.joins]
+        if first is None and len(on_time) > 1:
+            self._now = self._now._replace(rivals=tuple(on_time))
+        else:
+            self._begin(self.seat(first) if first else 0)
+        self.throw_due()
+
+    # ---- What there is to know
+
+    def seat(self, name: str) -> int:
+        if name in self.players:
+            return self.players.index(name)
+        for seat, player in enumerate(self.players):
+            if fold(player) == fold(name.strip()):
+                return seat
+        raise DicelangError(
+            f"`{name}` is not playing: the players are {listed(self.players, 'and')}"
+        )
+
+    @property
+    def awaiting(self) -> Awaiting:
+        step = self._machine.at(self._now.state)
+        if isinstance(step, Decide):
+            return "move"
+        return None if is_mark(step, "over") else "dice"
+
+    @property
+    def over(self) -> bool:
+        return self.awaiting is None
+
+    @property
+    def player(self) -> str | None:
+        """Who is to move or throw."""
+        if self.awaiting == "dice":
+            return self.players[self._due().seat]
+        return None if self.over else self.players[self._now.state[ME.index]]
+
+    @property
+    def scores(self) -> dict[str, int]:
+        return self.view().scores
+
+    @property
+    def winners(self) -> list[str]:
+        return self.view().winners
+
+    def legal_moves(self) -> list[str]:
+        return self.view(self.player).moves
+
+    def view(self, name: str | None = None) -> View:
+        """What that player knows; with no name, what everyone does."""
+        seat = None if name is None else self.seat(name)
+        if seat not in self._views:
+            due = self._due() if self.awaiting == "dice" else None
+            made = (Moment(s.before.state, s.choice) for s in reversed(self.steps) if s.choice)
+            self._views[seat] = View(
+                self.rules,
+                self.players,
+                None if seat is None else self.players[seat],
+                self.player,
+                self.awaiting,
+                due.size if due else 0,
+                masked(self.rules, self._now.state, seat),
+                recall(self.rules, made, self._now.state, seat),
+                self.stopped,
+                due.kinds if due else (),
+            )
+        return self._views[seat]
+
+    @property
+    def clock(self) -> int:
+        """Pass this to `events` later, to hear only what has happened since.
+
+        It counts moves and throws, which all can see. A count of news could tell of a secret.
+        """
+        return len(self.steps) + 1
+
+    @property
+    def before_last_move(self) -> int:
+        """The `clock` then; 0 if there has been none."""
+        return next((at for at in range(len(self.steps), 0, -1) if self.steps[at - 1].choice), 0)
+
+    def events(self, name: str | None = None, since: int = 0) -> list[Event]:
+        """What that player has been told; with no name, what everyone has."""
+        story = news.heard(self.rules, self._news_since(since), self._audience(name))
+        return worded(self._speller, story)
+
+    def events_in_full(self) -> list[Event]:
+        """With every secret, once the game is over; before that, what everyone has been told."""
+        listeners = 0 if self.over else self._audience(None)
+        return worded(self._speller, news.heard(self.rules, self._news, listeners))
+
+    def rules_fired(self, name: str | None = None) -> list[str]:
+        """The rules that have run since the last move, as far as that player may know."""
+        trace = news.traced(self._news_since(self.before_last_move), self._audience(name))
+        return list(working(self._speller, trace))
+
+    def _audience(self, name: str | None) -> int:
+        return audience(None if name is None else self.seat(name), len(self.players))
+
+    def _news_since(self, clock: int) -> list[news.News]:
+        if clock >= self.clock:
+            return []
+        return self._news[self.steps[clock - 1].news :] if clock > 0 else self._news
+
+    def laid_open(self) -> State:
+        """The whole state, for tests and analyses. Nothing that a player sees may come from it."""
+        state = list(self._now.state)
+        state[SPENT.index] = 0  # it depends on what has been worked out before
+        return state
+
+    # ---- Changes
+
+    def play(self, move: str, by: Sequence[str] | None = None) -> None:
+        """Make a move or, with manual dice, a throw. `;` joins several.
+
+        With `by`, each must be by one of those players. Raises MoveError, or RulesError if a
+        rule is at fault, and then the line has not been played. (Only with manual dice can a line
+        go on past a secret; what it has played by then stands.)
+        """
+        parts = [part.strip() for part in move.split(";") if part.strip()] or [""]
+        typist = self._audience(self.player)
+        while parts:
+            with self._atomic():
+                start = len(self.steps)
+                while parts:
+                    if by is not None and self.player not in (*by, None):
+                        raise IllegalMove(f"it is for {self.player} to play")
+                    self._step(parts.pop(0))
+                    self.throw_due()
+                    if parts and (self._taught(start, typist) or self._refusal_tells(typist)):
+                        if self.manual_dice:
+                            break
+                        raise IllegalMove(_PAST_A_SECRET)
+
+    def step(self, text: str) -> None:
+        """One move or throw, whichever is due, and no more."""
+        with self._atomic():
+            self._step(text)
+
+    def throw_due(self) -> None:
+        """Throw until there is a decision, unless the players throw for themselves."""
+        while self.awaiting == "dice" and not self.manual_dice:
+            if self.fixed:
+                try:
+                    dice = self._due().typed(self.fixed[0])
+                except MoveError as error:
+                    why = f"the fixed throw does not fit: {error}. `fix` alone cancels it"
+                    raise IllegalMove(why) from None
+                del self.fixed[0]
+            else:
+                dice = self._due().seeded(self.seed, self._now.thrown)
+            self._throw(dice)
+
+    def undo(
+        self,
+        players: Sequence[str] | None = None,
+        *,
+        past_dice: bool = False,
+        by: str | None = None,
+    ) -> Step:
+        """Go back to before the last move (by one of `players`, if given), or the last typed throw.
+
+        Unless `past_dice` is set, it will not cross anything that any player may have learnt.
+        With `by`, what is taken back must be that player's.
+        """
+        at = self.undoable(players, past_dice=past_dice, by=by)
+        step = self.steps[at]
+        self.stop(None)
+        self.rewind(at)
+        return step
+
+    def undoable(
+        self,
+        players: Sequence[str] | None = None,
+        *,
+        past_dice: bool = False,
+        by: str | None = None,
+        agreed: bool = False,
+    ) -> int:
+        """The step that `undo` would take back. If the table has `agreed`, throws are no bar."""
+        if not past_dice:
+            self._check_going()
+        for at in reversed(range(len(self.steps))):
+            step = self.steps[at]
+            if step.player in (players or self.players) if step.choice else self.manual_dice:
+                if by not in (None, step.player):
+                    raise IllegalMove(f"the last {step.kind} was {step.player}'s")
+                if not past_dice and self._taught(at, self._audience(None), agreed):
+                    raise IllegalMove(_SEEN if agreed else _LEARNT)
+                if not past_dice and any(map(self._made_knowing_more, self.steps[at + 1 :])):
+                    raise IllegalMove("a player with hidden dice has answered that move")
+                return at
+        raise IllegalMove("there is nothing to take back")
+
+    def stop(self, fault: str | None) -> None:
+        """Refuse all further play because of this fault; or, with None, allow it again."""
+        self.stopped, self._views = fault, {}
+
+    # ---- What cannot be unlearnt
+
+    def _taught(self, start: int, listeners: int, throws_aside: bool = False) -> bool:
+        """Whether the steps from `start` on could have told one of the listeners something."""
+        edges = [*(step.news for step in self.steps[start:]), len(self._news)]
+        each_step = (self._news[begin:end] for begin, end in pairwise(edges))
+        if throws_aside:  # but not those that someone may have looked at in secret
+            thrown = (item for item in self._news[edges[0] :] if isinstance(item, _CHANCE))
+            throws_aside = all(all_know(listeners, item.knowers) for item in thrown)
+        typed = self.manual_dice or throws_aside
+        return any(news.teaches(told, listeners, typed) for told in each_step)
+
+    def _refusal_tells(self, listeners: int) -> bool:
+        """Whether refusing a move here could tell them of the mover's secrets."""
+        state = self._now.state
+        grounds = self._machine.grounds(state) if self.awaiting == "move" else []
+        return not all_know(listeners, knowers_of(self.rules, state, grounds))
+
+    def _made_knowing_more(self, step: Step) -> bool:
+        """Whether it is a move by someone who had seen a secret: the choice itself is a clue."""
+        state = step.before.state
+        own, public = (masked(self.rules, state, seat) for seat in (self.seat(step.player), None))
+        return bool(step.choice) and own != public
+
+    def _check_going(self) -> None:
+        if self.stopped:
+            raise IllegalMove(f"a fault in the rules has stopped this game: {self.stopped}")
+
+    @contextmanager
+    def _atomic(self) -> Iterator[None]:
+        """All or nothing. But a fault that may tell something is no free try: it stops the game."""
+        start, fixed = len(self.steps), list(self.fixed)
+        try:
+            yield
+        except BaseException as error:
+            if isinstance(error, RulesError) and self._taught(start, self._audience(None)):
+                fault = error.diagnostics[0]
+                self.stop(f"{fault.span}: {fault.message}")
+            self.rewind(start)
+            self.fixed = fixed
+            raise
+
+    def rewind(self, steps: int) -> None:
+        """Keep only that many steps, whatever anyone has learnt since."""
+        if self.steps[steps:]:
+            self._now, self._views = self.steps[steps].before, {}
+            del self._news[self.steps[steps].news :], self.steps[steps:]
+
+    # ---- One step
+
+    def _step(self, text: str) -> None:
+        self._check_going()
+        if self.over:
+            raise IllegalMove("the game is over")
+        if self.awaiting == "dice":
+            self._throw(self._due().typed(text))
+        else:
+            self._move(read_move(self.view(self.player), text))
+
+    def _move(self, choice: Choice) -> None:
+        state, action = list(self._now.state), self.rules.actions[choice.action]
+        seat = state[ME.index]
+        knowers = 1 << seat if is_secret(action) else EVERYBODY
+        self._record("move", self._speller.move(choice), choice)
+        kind = news.Sealed if action.sealed else news.Moved
+        self._news.append(kind(seat, action, choice.picks, knowers=knowers))
+        if action.points and (reasons := pick_worth(self._speller, choice, state)):
+            knowers &= knowers_of(self.rules, state, [action.points])
+            self._news.append(news.Valued(seat, reasons, knowers=knowers))
+        self._news += self._machine.consulted(state, action.inputs)  # the move shows it is legal
+        self._machine.choose(state, choice)
+        self._run(state)
+
+    def _record(self, kind: Literal["move", "throw"], text: str, choice: Choice | None) -> None:
+        assert self.player is not None
+        self.steps.append(Step(kind, self.player, text, choice, self._now, len(self._news)))
+
+    def _due(self) -> Deal:
+        now = self._now
+        if now.rivals:
+            return Deal(now.rivals[len(now.totals)], self._opener, self._opening_dice)
+        due, bag = self._machine.due(now.state), self._machine.bag(now.state)
+        assert due
+        place, seat, dice = due
+        inside = bag[1] if bag else None
+        return Deal(seat, self.rules.packing, dice, inside, place.conceals == "kinds")
+
+    def _throw(self, dice: int) -> None:
+        seat, pack, *_ = self._due()
+        now, faces = self._now, pack.faces(dice)
+        spelt = map(str, faces) if now.rivals else self._speller.dice(dice)
+        self._record("throw", " ".join(spelt), None)
+        self._now = now = now._replace(thrown=now.thrown + 1)
+        if now.rivals:
+            self._news.append(news.ThrownToStart(seat, tuple(faces)))
+            digits = int("".join(map(str, reversed(faces))))
+            self._open((*now.totals, digits if self.rules.seating.by_digits else sum(faces)))
+            return
+        state = list(now.state)
+        due = self._machine.due(state)
+        assert due
+        slot, knowers = self.rules.slot(due[0], seat), watchers(self.rules, state, due[0], seat)
+        if bag := self._machine.bag(state):
+            self._news.append(news.Drawn(seat, bag[0], slot, dice, knowers=knowers))
+        else:
+            self._news.append(news.Thrown(seat, slot, dice, knowers=knowers))
+        self._machine.land(state, dice)
+        self._run(state)
+
+    def _open(self, totals: tuple[int, ...]) -> None:
+        rivals = self._now.rivals
+        if len(totals) == len(rivals):
+            best = max(totals) if self.rules.seating.highest_starts else min(totals)
+            rivals = tuple(s for s, total in zip(rivals, totals, strict=True) if total == best)
+            totals = ()
+            self._news.append(news.StartDecided(rivals[0], tied=len(rivals) > 1))
+        self._now, self._views = self._now._replace(rivals=rivals, totals=totals), {}
+        if len(rivals) == 1:
+            self._begin(rivals[0])
+
+    def _begin(self, first: int) -> None:
+        self._now = self._now._replace(rivals=())
+        self._run(self._machine.fresh(len(self.players), first))
+
+    def _run(self, state: State) -> None:
+        attendance = self.attendance
+        stop = ["round"] if attendance.joins or attendance.leaves else []
+        self._machine.run(state, self._news, stop)
+        while isinstance(step := self._machine.at(state), Mark) and step.kind in stop:
+            if gone := attendance.call_roll(self.rules, self.players, state):
+                self._news.append(news.Eliminated(state[ME.index], gone))
+            state[PC.index] += 1
+            self._machine.run(state, self._news, stop)
+        self._now, self._views = self._now._replace(state=state), {}
+        if self.over:
+            self._news.append(news.Ended(0, state[WINNERS.index]))

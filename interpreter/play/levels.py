@@ -1,0 +1,27 @@
+"""The levels at which a bot can take a seat: three that every game has, and its own strategies."""
+
+from dicelang.dsl.core.ruleset import BOT_LEVELS, Ruleset, Strategy
+from dicelang.dsl.diagnostics import DicelangError, listed, suggest
+from dicelang.dsl.source import fold
+
+_HOW = "any legal move", "sensibly, without looking far ahead", "as well as it can"
+LEVELS = dict(zip(BOT_LEVELS, _HOW, strict=True))
+
+
+def levels_of(rules: Ruleset) -> dict[str, str]:
+    """Each level's name, and a few words on how it plays."""
+    own = {fold(each.name): each.about or "as the rules' author says" for each in rules.strategies}
+    return LEVELS | own
+
+
+def strategy_named(rules: Ruleset, level: str) -> Strategy | None:
+    return next((each for each in rules.strategies if fold(each.name) == level), None)
+
+
+def check_level(level: str, rules: Ruleset | None = None) -> str:
+    """Its name as `levels_of` spells it. Raises DicelangError."""
+    known, name = levels_of(rules) if rules else LEVELS, fold(level.strip())
+    if name not in known:
+        hint = suggest(level, known, f"A bot is {listed(known)}.")
+        raise DicelangError(f"there is no bot level `{level}`. {hint}")
+    return name

@@ -1,0 +1,154 @@
+"""What a friend at the table would point out: a move that is surely a slip, and the score needed.
+
+Both come from running the rules on a copy of the view, so they hold for any ruleset. The run
+stops, and nothing is said, where it meets a throw, a decision, a fault or an unseen secret.
+"""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from dicelang.dsl.core.evaluate import State
+from dicelang.dsl.core.instructions import Draw, Set, Throw, is_mark
+from dicelang.dsl.core.ruleset import Ruleset
+from dicelang.dsl.core.values import (
+    ASKER,
+    LAST_ROUND,
+    ME,
+    MYSELF,
+    NEXT,
+    PC,
+    PLAYING,
+    ROUND,
+    WINNERS,
+    Read,
+    Type,
+    members,
+)
+from dicelang.dsl.diagnostics import RulesError
+from dicelang.dsl.syntax import tree
+from dicelang.interpreter.engine.machine import Choice
+from dicelang.interpreter.engine.news import Consulted, News
+from dicelang.interpreter.engine.view import View
+from dicelang.interpreter.engine.visibility import all_know, audience
+
+
+class Ending(NamedTuple):
+    """How the game would end if the players `yet_to_play` changed nothing."""
+
+    state: State
+    yet_to_play: list[int]
+
+
+def warnings(view: View) -> dict[Choice, str]:
+    """For each legal move that is surely a slip, a sentence that says why."""
+    found = {}
+    for choice in view.choices:
+        kinds = [pick.var.type for pick in view.rules.actions[choice.action].picks]
+        if kinds == [Type.BOX] and view.points(choice) == 0:
+            box = view.speller.phrase(Type.BOX, choice.picks[0])
+            found[choice] = f"That writes 0 in {box}, and you can still throw."
+        elif not kinds and _loses(view, choice):
+            found[choice] = "That loses the game for certain, and you can still throw."
+    one_of_each = {choice.action: choice for choice in view.choices if choice not in found}
+    return found if found and any(throws(view, each) for each in one_of_each.values()) else {}
+
+
+def needed(view: View) -> int | None:
+    """What the player whose turn it is must gain to take the lead, if this is their last turn."""
+    rules, me, standing = view.rules, view.active, view.rules.standing
+    rivals = _rivals(view, view.state, me)
+    if not view.awaiting or not view.read(ROUND) or not rivals or not isinstance(standing, Read):
+        return None
+    if rules.open_rounds and not view.read(LAST_ROUND):
+        return None  # the round goes on until it is ended, so ME may play again
+    if standing.type is not Type.NUMBER or not all(view.knows(standing.var, s) for s in rivals):
+        return None
+    gap = max(view.read(standing.var, seat) for seat in rivals) - view.read(standing.var, me)
+    if gap < 0 or not view.knows(standing.var, me):
+        return None
+    state = list(view.state)
+    state[ME.index], state[ASKER.index] = me, -1
+    rests = [at for at, step in enumerate(rules.code) if is_mark(step, "rest")]
+    state[PC.index] = rests[-1] if rests else 0  # the last is where an ordinary turn ends
+    ahead = list(state)
+    ahead[rules.slot(standing.var, me)] += gap + 1
+    as_it_stands, if_ahead = _ending(view, state), _ending(view, ahead)
+    if not as_it_stands or not if_ahead or not view.machine.payoffs(if_ahead.state)[me]:
+        return None
+    slots = rules.slots(standing.var, len(view.players))
+    unchanged = all(as_it_stands.state[slot] == view.state[slot] for slot in slots)
+    return gap + 1 if unchanged else None
+
+
+def _rivals(view: View, state: State, me: int) -> list[int]:
+    teams = view.rules.seating.teams
+    own = next(team for team in teams.of(len(view.players)) if me in team) if teams else [me]
+    return [seat for seat in members(state[PLAYING.index]) if seat not in own]
+
+
+def _run(view: View, state: State, stop: str) -> bool:
+    """False if where it has got to cannot be trusted."""
+    news: list[News] = []
+    try:
+        view.machine.run(state, news, (stop,))
+    except RulesError:
+        return False
+    viewer = audience(view.seat, len(view.players))
+    return all(all_know(viewer, item.knowers) for item in news if isinstance(item, Consulted))
+
+
+def _after(view: View, choice: Choice) -> State | None:
+    state = list(view.state)
+    view.machine.choose(state, choice)
+    return state if _run(view, state, "rest") else None
+
+
+def throws(view: View, choice: Choice) -> bool:
+    """Whether the move leads straight to dice, in the same turn."""
+    state = _after(view, choice)
+    return state is not None and isinstance(view.machine.at(state), Throw | Draw)
+
+
+def _ending(view: View, state: State) -> Ending | None:
+    """From the end of a turn, with the turns to come left out. None if ME would play again."""
+    me, rest, skipped = state[ME.index], state[PC.index], list[int]()
+    while not is_mark(view.machine.at(state), "over"):
+        if not is_mark(view.rules.code[rest], "rest"):
+            return None
+        state[PC.index] = rest + 1
+        if not _run(view, state, "turn") or not is_mark(view.machine.at(state), "turn", "over"):
+            return None
+        if is_mark(view.machine.at(state), "turn"):
+            if state[ME.index] in (me, *skipped):
+                return None
+            skipped.append(state[ME.index])
+    return Ending(state, skipped)
+
+
+def _loses(view: View, choice: Choice) -> bool:
+    me, state = view.turn, _after(view, choice)
+    ending = _ending(view, state) if state and me == view.active else None
+    if not ending or not view.players[1:] or view.machine.payoffs(ending.state)[me]:
+        return False
+    if not ending.yet_to_play:
+        return True
+    # The turns to come may do anything, but one who has had their last turn stays ahead of me.
+    rules = view.rules
+    last = ending.state[LAST_ROUND.index] or view.read(ROUND) == rules.rounds
+    settled = [seat for seat in _rivals(view, ending.state, me) if seat not in ending.yet_to_play]
+    final = replace(view, state=ending.state)
+    mine, *theirs = (final.value(rules.standing, seat) for seat in (me, *settled))
+    ahead = mine is not None and any(each is not None and each > mine for each in theirs)
+    return bool(last) and ahead and _each_to_their_own(rules)
+
+
+def _each_to_their_own(rules: Ruleset) -> bool:
+    """Whether no rule changes another's standing, puts anyone out, or names who plays or wins."""
+    winner_lines = {line.span for line in rules.declarations if isinstance(line, tree.Winner)}
+    writes = [step for step in rules.code if isinstance(step, Set) and step.span]
+    writes = [step for step in writes if step.span not in winner_lines]
+    counted = rules.standing.reads - {ME}
+    return not any(
+        step.var in (PLAYING, WINNERS, NEXT) or (step.var in counted and step.who is not MYSELF)
+        for step in writes
+    )

@@ -1,0 +1,183 @@
+"""Keep a save on disk up to date.
+
+A move is one appended write, so its cost does not grow with the game, and a kill at any instant
+leaves whole lines. Only its owner can read it. While it is played, a file beside it is locked:
+the save itself is not held open, since on Windows that would keep everyone from replacing it.
+"""
+
+import errno
+import os
+import re
+import tempfile
+from contextlib import suppress
+from datetime import datetime
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+from platformdirs import user_data_path
+
+from dicelang.dsl.diagnostics import DicelangError
+from dicelang.interpreter.play.game import Step
+from dicelang.interpreter.play.table import Table
+from dicelang.interpreter.saves import savetext
+
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
+
+def folder() -> Path:
+    return user_data_path("dicelang", appauthor=False) / "games"
+
+
+def stem_of(title: str) -> str:
+    return re.sub(r"\W+", "-", re.sub("['’]", "", title.lower())).strip("-")[:40] or "game"
+
+
+def fresh_path(title: str) -> Path:
+    start = f"{stem_of(title)}-{datetime.now():%Y-%m-%d-%H%M%S}"
+    paths = (folder() / f"{start}-{number}.yaml" for number in count(os.getpid()))
+    return next(path for path in paths if not os.path.lexists(path))
+
+
+def read(path: Path) -> Table:
+    try:
+        with path.open("rb") as file:
+            data = file.read(savetext.BYTES + 1)
+    except OSError as error:
+        raise DicelangError(f"cannot read `{path}`: {error.strerror}") from None
+    return savetext.read(data, str(path))
+
+
+class SaveFile:
+    """Make one with `create` or `resume`, then call `sync` after each change."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._lock: BaseFileLock | None = None
+        self._ours: os.stat_result | None = None  # the file that may be written over
+        self._headed: tuple[object, ...] = ()  # what its heading was made from
+        self._written: list[Step] = []
+        self._ends: list[int] = []  # where the heading ends, and then each step
+
+    @classmethod
+    def create(cls, path: Path) -> "SaveFile":
+        if os.path.lexists(path):
+            hint = "Go on with it by `dicelang resume`, or choose another name."
+            raise DicelangError(f"`{path}` exists already, and will not be overwritten. {hint}")
+        return cls(path)
+
+    @classmethod
+    def resume(cls, path: Path) -> tuple["SaveFile", Table]:
+        save = cls(path)
+        if os.path.isfile(path):
+            save._take_lock()
+        try:
+            with suppress(OSError):  # which `read` will report
+                save._ours = path.stat()
+            return save, read(path)
+        except DicelangError:
+            save.close()
+            raise
+
+    def close(self) -> None:
+        if self._lock:
+            if os.name != "nt":  # while it is held, so that nobody locks a file that has gone
+                with suppress(OSError):
+                    os.unlink(self._lock.lock_file)
+            self._lock.release()
+            self._lock = None
+
+    def sync(self, table: Table) -> None:
+        """Raises OSError, and then the next call writes all that is missing."""
+        game = table.game
+        if self._headed != (game, len(table.notes)) or not self._in_place():
+            self._rewrite(table)
+            return
+        kept = min(len(self._written), len(game.steps))
+        while kept and self._written[kept - 1] is not game.steps[kept - 1]:
+            kept -= 1
+        del self._written[kept:], self._ends[kept + 1 :]
+        lines = [savetext.line(step) for step in game.steps[kept:]]
+        with self.path.open("r+b", buffering=0) as file:
+            file.truncate(file.seek(self._ends[-1]))
+            _write(file, b"".join(lines) + savetext.ending(game))
+        self._note(game.steps[kept:], lines)
+
+    def _take_lock(self) -> None:
+        from filelock import FileLock, Timeout  # slow to import, and not every command saves
+
+        target = Path(os.path.realpath(self.path))
+        lock = FileLock(target.with_name(f".{target.name}.lock"), timeout=0, thread_local=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            why = "is being played somewhere else; quit there first"
+            raise DicelangError(f"`{self.path}` {why}") from None
+        except (OSError, NotImplementedError):
+            return  # the folder is read-only, or has no locks
+        self._lock = lock
+
+    def _in_place(self) -> bool:
+        try:
+            return self._ours is not None and os.path.samestat(self._ours, self.path.stat())
+        except OSError:
+            return False
+
+    def _note(self, steps: list[Step], lines: list[bytes]) -> None:
+        self._written += steps
+        for line in lines:
+            self._ends.append(self._ends[-1] + len(line))
+
+    def _rewrite(self, table: Table) -> None:
+        game, target = table.game, Path(os.path.realpath(self.path))
+        heading, lines = savetext.heading(table), [savetext.line(step) for step in game.steps]
+        data = heading + b"".join(lines) + savetext.ending(game)
+        self._headed = ()
+        if self._in_place():
+            _replace(target, data)
+        else:
+            target.parent.mkdir(0o700, parents=True, exist_ok=True)
+            if not self._lock:
+                self._take_lock()
+            _create(target, data)
+        self._ours, self._headed = target.stat(), (game, len(table.notes))
+        self._written, self._ends = [], [len(heading)]
+        self._note(game.steps, lines)
+
+
+def _create(target: Path, data: bytes) -> None:
+    made = False
+    try:
+        with open(target, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+            made = True
+            _write(file, data)
+    except OSError:
+        if made:
+            target.unlink()
+        raise
+
+
+def _replace(target: Path, data: bytes) -> None:
+    if not os.access(target, os.W_OK):
+        raise PermissionError(errno.EACCES, "the file is read-only")
+    descriptor, copy = tempfile.mkstemp(dir=target.parent, prefix=".dicelang-")
+    try:
+        with open(descriptor, "wb") as file:
+            _write(file, data)
+        try:
+            os.replace(copy, target)
+        except PermissionError:  # on Windows, another program has it open: it can still be written
+            with target.open("r+b", buffering=0) as file:
+                _write(file, data)
+                file.truncate(len(data))
+    finally:
+        with suppress(FileNotFoundError):
+            os.unlink(copy)
+
+
+def _write(file: BinaryIO, data: bytes) -> None:
+    """With no buffer, which a full disk would leave to fail again when the file is closed."""
+    while data:
+        data = data[os.write(file.fileno(), data) :]
+    os.fsync(file.fileno())

@@ -1,0 +1,134 @@
+"""Functions in words: `count(hand, 6)` is the number of 6s among the dice."""
+
+from dicelang.dsl.core.values import Type, members
+from dicelang.dsl.diagnostics import listed
+from dicelang.dsl.syntax import tree
+from dicelang.interpreter.engine.spelling import spaced
+from dicelang.interpreter.sheet.english import Grip, Phrase, in_words, quoted
+from dicelang.interpreter.sheet.nodes import YOU, bare, key_of
+from dicelang.interpreter.sheet.sums import Sums
+
+# Each with its values as {0} and {1}, by name and number of values.
+_PLAIN = {
+    ("total", 1): "the total of {0}",
+    ("highest", 1): "the highest of {0}",
+    ("lowest", 1): "the lowest of {0}",
+    ("run", 1): "the length of the longest run of consecutive faces among {0}",
+    ("digits", 1): "the number made by reading {0} from highest to lowest",
+    ("faces", 1): "the different faces of {0}",
+    ("first", 1): "the first in seating order of {0}",
+    ("next", 1): "the player after {0}",
+    ("previous", 1): "the player before {0}",
+}
+_OPEN = {
+    ("highest", 2): "the higher of {0} and {1}",
+    ("lowest", 2): "the lower of {0} and {1}",
+    ("common", 2): "those that are among both {0} and {1}",
+    ("remainder", 2): "the remainder when {0} is divided by {1}",
+    ("power", 2): "{0} to the power of {1}",
+    ("nth", 2): "the one of {0} whose place in order is {1}",
+}
+_KICKERS = (
+    " compares hands of the same shape as poker does: first by the face of the largest group of"
+    " like dice, then by the next group, and so on, taking higher faces first"
+)
+
+
+class Functions(Sums):
+    def call(self, node: tree.Call | tree.Over, owner: tree.Value) -> Phrase:
+        if isinstance(node, tree.Over):
+            return self._over(node)
+        key, given = self.things.function(node), node.arguments
+        if not key:
+            return self._own(node)
+        if (
+            key == "total"
+            and self.things.type(given[0]) is Type.DICE
+            and not self.is_many(given[0])
+        ):
+            return Phrase(f"the number on {self.noun(given[0])}")
+        if key == "common" and (boxes := self.things.constant(node)) and boxes.type is Type.BOXES:
+            names = (self.things.speller.phrase(Type.BOX, each) for each in members(boxes.value))
+            return Phrase(f"the boxes {listed(names, 'and')}", Grip.OPEN)
+        if template := _PLAIN.get((key, len(given))):
+            inner = self.phrase(given[0], Grip.OPEN)
+            return Phrase(template.format(inner), inner.grip)
+        if template := _OPEN.get((key, len(given))):
+            first = self.phrase(given[0], Grip.TIGHT if key == "power" else Grip.OPEN)
+            second = self.phrase(given[1], Grip.TIGHT if key == "power" else Grip.OPEN)
+            return Phrase(template.format(first, second), Grip.OPEN)
+        if key in ("open", "written", "worth"):
+            return Phrase(self._of_boxes(key, given[0], owner))
+        if key == "best":
+            return Phrase(
+                f"the most that can be scored from {self.noun(given[1])}{self.by(given[0])}"
+            )
+        inner = self.phrase(given[0], Grip.OPEN)
+        return Phrase(self._of_dice(key, inner.text, given[1:]), inner.grip)
+
+    def by(self, combos: tree.Value) -> str:
+        """Which table of combos is meant, if there are several."""
+        several = len(self.things.rules.combos) > 1 and isinstance(combos, tree.Name)
+        return f" by the {quoted(combos.wording)} table" * several
+
+    def _own(self, node: tree.Call) -> Phrase:
+        if isinstance(self.things.lines[node.name.key], tree.Combos):
+            dice = self.phrase(node.arguments[0], Grip.OPEN)
+            return Phrase(f"the points for {dice}{self.by(node.name)}", dice.grip)
+        return Phrase(f"the {spaced(node.name.text)} for {self.tight_noun(node.arguments[0])}")
+
+    def _of_dice(self, key: str, dice: str, rest: tuple[tree.Value, ...]) -> str:
+        counted = dice.removeprefix("all of ").removeprefix("all ").removeprefix("the ")
+        if key == "size" and " list" in dice:
+            return f"the number of entries on {dice}"
+        if key == "size":
+            return f"the number of {counted}"
+        if key == "count":
+            return f"the number of {counted} that {self.that_show(rest[0])}"
+        if key == "showing":
+            return f"all of {dice} that {self.that_show(rest[0])}"
+        if key == "kickers":
+            return f"the {self.terms.name('poker order', _KICKERS)} of {dice}"
+        which = {"top": "highest", "bottom": "lowest"}[key]
+        if isinstance(rest[0], tree.Number):
+            return f"the {which} {in_words(rest[0].value)} of {dice}"
+        return f"as many of the {which} of {dice} as {self.noun(rest[0])}"
+
+    def _of_boxes(self, key: str, boxes: tree.Value, owner: tree.Value) -> str:
+        words = "the boxes" if self.is_every_box(boxes) else self.noun(boxes)
+        if key == "worth":
+            return f"what {words} would score{f' for {self.noun(owner)}' * (owner is not YOU)} now"
+        if key == "written":
+            return f"the total that {self.subject(owner, 'has', 'have')} written in {words}"
+        repeats = any(box.entries for box in self.things.rules.boxes)
+        if words.startswith("the ") and words.endswith("boxes") and len(words.split()) < 4:
+            which = words.removeprefix("the ")
+            return self.whose(owner, f"{which} with room left" if repeats else f"unfilled {which}")
+        return (
+            f"those of {words} that {self.subject(owner, 'has', 'have')} not filled"
+            + " up" * repeats
+        )
+
+    def is_every_box(self, node: tree.Value) -> bool:
+        value, count = self.things.constant(bare(node)), len(self.things.rules.boxes)
+        return value is not None and value.type is Type.BOXES and value.value.bit_count() == count
+
+    def _over(self, node: tree.Over) -> Phrase:
+        how, noun, body = node.name.key, self.member(node.member), bare(node.body)
+        if how == "count":
+            those = self.those(node.among, noun)
+            return Phrase(f"the number of {those} for which {self.tight(node.body)}", Grip.COMMAS)
+        if body is node.member:
+            among = self.phrase(node.among, Grip.COMMAS)
+            return Phrase(f"the {how} of {among}", among.grip)
+        mine = isinstance(body, tree.Owned) and body.owner is node.member
+        simple = not isinstance(bare(node.among), tree.Filter)
+        if mine and simple and self.things.is_plain_variable(key_of(body)):
+            return Phrase(f"the {how} of {self.variable(key_of(body), node.among)}")
+        start, value = (
+            f"the {how}, over {self.each(node.among, noun)}, of",
+            self.phrase(node.body, Grip.COMMAS),
+        )
+        if value.grip is Grip.COMMAS:
+            return Phrase(f"{start} this: {value}", Grip.SEMICOLONS)
+        return Phrase(f"{start} {value}", Grip.COMMAS)

@@ -1,0 +1,157 @@
+"""One move in words: what is chosen, when it is allowed, what it does and what comes next."""
+
+from collections.abc import Iterator
+
+from dicelang.dsl.core.values import Const, Type
+from dicelang.dsl.diagnostics import listed
+from dicelang.dsl.source import fold
+from dicelang.dsl.syntax import tree
+from dicelang.interpreter.engine.spelling import spaced
+from dicelang.interpreter.sheet import thresholds
+from dicelang.interpreter.sheet.clauses import Words
+from dicelang.interpreter.sheet.data import Section, Step
+from dicelang.interpreter.sheet.english import Grip, a, capital, plural, quoted, sentence, times
+from dicelang.interpreter.sheet.live import Live, Move
+from dicelang.interpreter.sheet.nodes import NOWHERE, Block, Said, bare, statements
+from dicelang.interpreter.sheet.offers import names_next
+from dicelang.interpreter.sheet.steps import Teller
+from dicelang.interpreter.sheet.values import Context
+
+_MOST_LISTED = 24  # readings of a throw
+_RULE_WORDS = {"must", "needs", "cannot"}  # a reason with one of these reads as a rule
+
+
+def told(words: Words, move: Move, opening: tuple[Step, ...]) -> Section:
+    """Its paragraphs are its choices and conditions, and its steps are what it does.
+
+    `opening` is what a turn starts with, to which a move may go back.
+    """
+    words.terms.forget()
+    live, line = words.live, move.line
+    own, is_answer = live.sentence(line), line.name.key in live.offers.asked
+    texts = [sentence(own)] if own else []
+    if own is None:
+        picks = zip(line.picks, move.picks, move.contexts, strict=True)
+        texts += [_pick(words, *each) for each in picks]
+        if line.the_rest:
+            texts.append(
+                f"You may say {quoted(line.the_rest.verb.text)} and name the others instead."
+            )
+    texts += words.terms.take_notes()
+    for guard in move.guards:
+        texts += [_guard(words, guard), *words.terms.take_notes()]
+    texts += thresholds.locks(words, line.name.key)
+
+    steps = Teller(words, "answer" if is_answer else "move").steps(move.body)
+    if own and steps[:1] == (Step(sentence(own)),):
+        steps = steps[1:]
+    elif own and Step(sentence(own)) in steps:  # a `before` comes first
+        del texts[0]
+    repeats = bool(opening) and steps[-len(opening) :] == opening
+    if repeats and (names_next(live.events["turn start"]) or not live.offers.own):
+        steps = (
+            *steps[: -len(opening)],
+            Step(sentence(if_still_in(move.body) + "go back to step 1")),
+        )
+    elif not is_answer and not names_next(move.body):
+        steps += (Step(_what_follows(live, move)),)
+    elif line.name.key in live.offers.own and not names_next(move.body):
+        steps += (Step("If you were not asked but chose this on your turn, move again."),)
+    # The description is left out where it would seem to be one more step of the same kind.
+    about = sentence(line.about.text) if line.about and own is None else ""
+    verbs = {step.text.partition(" ")[0] for step in (*steps, *opening * repeats)}
+    verbs |= {"Write"} if "Fill" in verbs else set()
+    first = [about] * (about.partition(" ")[0] not in verbs)
+    paragraphs = tuple(filter(None, [*first, *_other_names(live, line), *texts]))
+    if not (steps or move.body or own):
+        steps = (Step("Nothing happens."),)
+    return Section(capital(spaced(line.name.text)), paragraphs, steps)
+
+
+def if_still_in(block: Block) -> str:
+    return "if you are still in, " * any(isinstance(s, tree.Eliminate) for s in statements(block))
+
+
+def _what_follows(live: Live, move: Move) -> str:
+    again = if_still_in(move.body) + "move again"
+    if not live.offers.own:
+        return sentence(again)
+    if any(isinstance(line, tree.Then | tree.Ask) for line in statements(move.body)):
+        return sentence(f"{again}, with the same choice as before unless moves were named just now")
+    return sentence(f"{again}, with the same choice of moves as before")
+
+
+def _other_names(live: Live, line: tree.Action) -> Iterator[str]:
+    for word in live.things.each(tree.Word):
+        if isinstance(word.meaning, tree.Name) and word.meaning.key == line.name.key:
+            own = live.sentence(word)
+            made = f"Also called {listed(quoted(each.text) for each in word.spellings)}."
+            yield made if own is None else sentence(own)
+
+
+def _pick(words: Words, pick: tree.Pick, said: Said, at: Context) -> str:
+    live, among = words.live, pick.among
+    noun = said.words.removeprefix("the chosen ")
+    one = a(noun)
+    choose = "Secretly choose" if pick.in_secret else "Choose"
+    if isinstance(among, tree.SomeOf):
+        return f"{choose} one or more of {words.noun(live.rewrite(among.whole, at))}."
+    if isinstance(among, tree.AnyThrow):
+        return f"{choose} {one}: {_readings(words, pick, among)}."
+    whole = live.rewrite(among, at)
+    if isinstance(plain := bare(whole), tree.Range):
+        return f"{choose} {one} {words.span(plain)}."
+    those = words.phrase(whole).text
+    if those.startswith(("your ", "the ", "those of ")) and plural(noun) in those:
+        return f"{choose} one of {those.removeprefix('those of ')}."
+    return f"{choose} {one} from among {those}."
+
+
+def _readings(words: Words, pick: tree.Pick, among: tree.AnyThrow) -> str:
+    actions = words.things.rules.actions
+    line = next(each for each in words.things.each(tree.Action) if pick in each.picks)
+    made = (p for action in actions if action.span == line.name.span for p in action.picks)
+    found = next((p.among for p in made if fold(p.var.name) == pick.name.key), ())
+    if 0 < len(found) <= _MOST_LISTED:
+        return listed(str(each.value) for each in found if isinstance(each, Const))
+    dice = words.noun(words.live.rewrite(among.dice, Context()))
+    call = tree.Call(NOWHERE, among.function, ())
+    value = words.live.rewrite.call(call, [Said(NOWHERE, "those dice", Type.DICE)])
+    return f"for any way that {dice} could fall, {words.phrase(value)}"
+
+
+def _guard(words: Words, guard: tree.OnlyIf | tree.AtMost) -> str:
+    if (own := words.live.sentence(guard)) is not None:
+        return sentence(own)
+    if isinstance(guard, tree.OnlyIf):
+        rule = _requirement(words, guard.condition)
+    elif isinstance(guard.times, tree.Number):
+        rule = f"You may do this at most {times(guard.times.value)} in a {guard.period}."
+    else:
+        most = words.phrase(guard.times)
+        rule = f"In one {guard.period}, the most times that you may do this is {most}."
+    if not guard.reason:
+        return rule
+    pieces = [p if isinstance(p, str) else _blank(words, p) for p in guard.reason.pieces]
+    reason = sentence("".join(pieces))
+    if _RULE_WORDS & set(reason.split()) and "…" not in reason and "," not in reason:
+        return f"{reason} {rule}"
+    failing = "if not" if isinstance(guard, tree.OnlyIf) else "after that"
+    return f"{rule.removesuffix('.')}; {failing}, “{reason}”"
+
+
+def _requirement(words: Words, condition: tree.Value) -> str:
+    """`a or not b` is what is needed when b holds."""
+    parts = condition.conditions if isinstance(condition, tree.Either) else ()
+    when = tuple(part.value for part in parts if isinstance(part, tree.Not))
+    needed = tuple(part for part in parts if not isinstance(part, tree.Not))
+    if not (when and needed):
+        return f"Allowed only if {words.clause(condition)}."
+    case = words.tight(tree.Both(NOWHERE, when) if when[1:] else when[0], True, Grip.COMMAS)
+    need = words.tight(tree.Either(NOWHERE, needed) if needed[1:] else needed[0], True, Grip.COMMAS)
+    return f"When {case}, this is allowed only if {need}."
+
+
+def _blank(words: Words, value: tree.Value) -> str:
+    """In a reason, what only play can tell is left blank."""
+    return words.noun(value) if isinstance(value, tree.Number) else "…"

@@ -1,0 +1,55 @@
+"""A blank score sheet that fits the game, with a column for each player or team."""
+
+from itertools import product
+
+from dicelang.dsl.core.ruleset import Card, Ruleset
+from dicelang.dsl.core.values import Type
+from dicelang.dsl.syntax import tree
+from dicelang.interpreter.engine.spelling import spaced
+from dicelang.interpreter.sheet import thresholds
+from dicelang.interpreter.sheet.data import Table
+from dicelang.interpreter.sheet.english import capital
+from dicelang.interpreter.sheet.live import Live
+
+_PLAYERS = 6  # the most that fit across a page
+_LINES = 15  # for running scores, where the number of rounds is not fixed or is too great
+
+
+def score_pad(rules: Ruleset) -> Table:
+    """The first cell of each row is its label. The heading's other cells are left for names."""
+    live, seating = Live(rules), rules.seating
+    labels = []
+    for card in rules.cards:
+        labels += _boxes(card)
+        labels += [f"{capital(spaced(card.name))} total"] * (len(rules.cards) > 1)
+    labels += [capital(spaced(line.name.text)) for line in thresholds.in_force(live, tree.Bonus)]
+    for table in rules.tables:
+        if table.label and table.cells[0].per_player and table.cells[0].scope == "game":
+            spell = live.things.speller.phrase
+            axes = [[spell(axis.type, each) for each in axis.members] for axis in table.axes]
+            labels += [f"{capital(table.label)}: {', '.join(keys)}" for keys in product(*axes)]
+    if not labels:
+        rounds = rules.rounds if rules.rounds and rules.rounds <= _LINES else 0
+        labels = [f"Round {at + 1}" for at in range(rounds)] or [""] * _LINES
+    kept = [
+        var
+        for key, var in live.things.variables.items()
+        if var.per_player and var.label and var.scope == "game" and var.type is not Type.DICE
+        if key not in live.rewrite.settled and var is not rules.score
+    ]
+    labels += [capital(var.label) for var in (*kept, rules.score) if var.label]
+    if labels[-1] == "Score":
+        labels[-1] = "Total score"
+    columns, who = min(seating.most, _PLAYERS), "Player"
+    if seating.teams and all(var.per_team for var in (*kept, rules.score)) and not rules.cards:
+        columns, who = min(len(seating.teams.of(seating.most)), _PLAYERS), "Team"
+    blanks = ("",) * columns
+    return Table((who, *blanks), tuple((label, *blanks) for label in labels))
+
+
+def _boxes(card: Card) -> list[str]:
+    labels = []
+    for box in card.boxes:
+        label = capital(spaced(box.row)) + (f", {spaced(box.column)}" if box.column else "")
+        labels += [f"{label} {at + 1}" for at in range(len(box.entries))] or [label]
+    return labels

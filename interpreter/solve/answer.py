@@ -1,0 +1,24 @@
+"""What a solver says, and how it declines."""
+
+from dataclasses import dataclass
+
+from dicelang.dsl.diagnostics import DicelangError
+
+
+@dataclass(frozen=True)
+class Answer:
+    """If it is not `exact`, `method` says why and what `bound` means.
+
+    With hidden dice, `exploitability` is the chance of winning that a perfect opponent could
+    gain against the strategy that was found, averaged over the two seats.
+    """
+
+    value: float
+    method: str
+    exact: bool
+    bound: float = 0.0
+    exploitability: float | None = None
+
+
+class Unsolved(DicelangError):
+    """There is no exact answer within the limits. The text says why."""

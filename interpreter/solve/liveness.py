@@ -1,0 +1,237 @@
+"""Which variables can still matter at each instruction, proved from the core.
+
+Two states that agree on those have the same future, so a solver keeps only one of them. This is
+what drops the round number, the boxes' contents, a score that is only added to, and so on.
+
+It is the usual backward analysis, repeated until nothing changes. A branch's condition counts only
+if something that matters depends on it.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
+
+import numpy as np
+
+from dicelang.dsl.core.instructions import (
+    Branch,
+    Decide,
+    Draw,
+    Instruction,
+    Mark,
+    Set,
+    Throw,
+    successors,
+)
+from dicelang.dsl.core.ruleset import Action, Ruleset, Threshold
+from dicelang.dsl.core.values import (
+    ME,
+    MYSELF,
+    OFFERED,
+    PC,
+    PLAYING,
+    Const,
+    Expr,
+    Op,
+    Read,
+    Type,
+    Var,
+    walk,
+)
+from dicelang.interpreter.kernel.store import Array
+
+SIZE, WHOLE = 1, 2  # how much of a variable matters: for dice, perhaps only how many there are
+Live = dict[Var, int]  # PC is among them if anything at all that follows matters
+OTHERS = Var("the other players", Type.PLAYERS, -1)  # live if anyone's state but mine is
+# The columns of a row of `keys`. A slot that is SPENT_BY another matters only while that one is 0.
+SLOT, LEVEL, SPENT_BY, CAN_GROW = range(4)
+
+
+def _merge(live: Live, more: Mapping[Var, int]) -> None:
+    for var, level in more.items():
+        live[var] = max(level, live.get(var, 0))
+
+
+@lru_cache(maxsize=100_000)
+def needs(value: Expr) -> Live:
+    live: Live = {}
+    parts = value.parts
+    if isinstance(value, Op) and value.name in ("size", "unthrown") and isinstance(parts[0], Read):
+        return needs(parts[0]) | {parts[0].var: SIZE}
+    if isinstance(value, Read):
+        live[value.var] = WHOLE
+        names_players = value.var.span and value.type in (Type.PLAYER, Type.PLAYERS)
+        if value.who not in (None, MYSELF) or value.var is PLAYING or names_players:
+            live[OTHERS] = WHOLE
+    for part in parts:
+        _merge(live, needs(part))
+    return live
+
+
+def increment(step: Set) -> Expr | None:
+    """What is added or subtracted, if that is all that the instruction does."""
+    value = step.value
+    if isinstance(value, Op) and value.name in ("add", "subtract"):
+        old, change = value.args
+        if isinstance(old, Read) and (old.var, old.who) == (step.var, step.who):
+            return None if step.var in change.reads else change
+    return None
+
+
+def written(step: Instruction) -> list[Var]:
+    """The variables that an instruction can change."""
+    if isinstance(step, Draw):
+        return [step.bag.var, step.place.var, step.left.var]
+    if isinstance(step, Throw):
+        return [step.place.var]
+    return [step.var] if isinstance(step, Set) else []
+
+
+def liveness(
+    rules: Ruleset,
+    sinks: Mapping[str, Iterable[Var]],
+    reward: bool,
+    actions: Collection[Action] | None = None,
+    waiting: Iterable[Var] = (),
+) -> list[Live]:
+    """Play stops at the marks in `sinks`, where only those variables matter.
+
+    With `reward`, each change of score matters. Only `actions` are played, and the variables in
+    `waiting` matter at every decision.
+    """
+    code = rules.code
+    played = rules.actions if actions is None else actions
+    onward = [successors(code, at, [a.entry for a in played]) for at in range(len(code))]
+    live: list[Live] = [{} for _ in code]
+    matters = [False] * len(code)
+    changed = True
+    while changed:
+        changed = False
+        for at in reversed(range(len(code))):
+            step, now = code[at], dict[Var, int]()
+            for target in onward[at]:
+                _merge(now, live[target])
+            uses: list[Expr] = []
+            if isinstance(step, Mark):
+                if step.kind in sinks:
+                    now = dict.fromkeys(sinks[step.kind], WHOLE)
+                matters[at] = bool(now)
+            elif isinstance(step, Set):
+                paid, change = reward and step.var is rules.score, increment(step)
+                matters[at] = step.var in now or paid
+                if step.var in now:
+                    uses += step.inputs
+                    if step.who is None:
+                        del now[step.var]
+                if paid:
+                    uses += [change or step.value, *step.inputs[1:]]
+                    now |= {} if change else {step.var: WHOLE}
+                if matters[at] and step.who not in (None, MYSELF):
+                    now[OTHERS] = WHOLE
+            elif isinstance(step, Throw | Draw):
+                matters[at], uses = True, list(step.inputs)
+            elif isinstance(step, Decide):
+                matters[at] = True
+                own = [action for action in played if action.entry in step.entries]
+                _merge(now, dict.fromkeys(waiting, WHOLE) | at_decision(own, live))
+                now = {var: level for var, level in now.items() if var.scope != "scratch"}
+            elif isinstance(step, Branch):
+                inside = range(at + 1, step.until)
+                leaves = any(not at <= to <= step.until for each in inside for to in onward[each])
+                decides = leaves or any(matters[each] for each in inside)
+                if len(step.targets) > 1 and PC in now and decides:
+                    uses = [step.index]
+            for value in uses:
+                _merge(now, needs(value))
+            if matters[at]:
+                now[PC] = WHOLE
+            changed |= now != live[at]
+            live[at] = now
+    return live
+
+
+def at_decision(actions: Iterable[Action], live: list[Live]) -> Live:
+    """What matters to whether these actions are legal, and to what they do."""
+    found = {ME: WHOLE, OFFERED: WHOLE}
+    for action in actions:
+        for more in (live[action.entry], *map(needs, action.inputs)):
+            _merge(found, more)
+    return {var: level for var, level in found.items() if var.scope != "scratch"}
+
+
+def reachable(rules: Ruleset, start: int, actions: Collection[Action], stops: type) -> set[int]:
+    """The instructions from `start` up to the end of the turn, or to one of type `stops`."""
+    found, pending = set(), [start]
+    while pending:
+        if (at := pending.pop()) not in found:
+            found.add(at)
+            step = rules.code[at]
+            if not isinstance(step, stops) and not (isinstance(step, Mark) and step.kind == "rest"):
+                pending += successors(rules.code, at, [action.entry for action in actions])
+    return found
+
+
+def mark(rules: Ruleset, kind: str) -> int:
+    """Where the last mark of this kind is; the start, if none can be reached."""
+    marks = (
+        at for at, step in enumerate(rules.code) if isinstance(step, Mark) and step.kind == kind
+    )
+    return max(marks, default=0)
+
+
+def scores_in_turns(rules: Ruleset) -> bool:
+    """Whether a turn by itself shows what a move was worth, rather than only a round."""
+    steps = (
+        rules.code[at] for at in reachable(rules, mark(rules, "turn"), rules.actions, type(None))
+    )
+    counts = rules.standing.reads - {ME}
+    return not rules.open_rounds and any(isinstance(s, Set) and s.var in counts for s in steps)
+
+
+def turns_are_shared(rules: Ruleset) -> bool:
+    """Whether someone else may decide in the course of a player's turn."""
+    turn = reachable(rules, mark(rules, "turn"), rules.actions, type(None))
+    return any(ME in written(rules.code[at]) for at in turn)
+
+
+def _counters(rules: Ruleset) -> dict[Var, Threshold]:
+    """Numbers that are only added to, and read by one threshold: they are spent once it fires."""
+    found = {}
+    for threshold in rules.thresholds:
+        so_far, needed = threshold.progress or (None, None)
+        if (
+            not isinstance(so_far, Read)
+            or not isinstance(needed, Const)
+            or so_far.who is not MYSELF
+        ):
+            continue
+        var, readers = so_far.var, [value for action in rules.actions for value in action.inputs]
+        for step in rules.code:
+            own = isinstance(step, Set) and step.var is var
+            if isinstance(step, Set) and own and (change := increment(step)):
+                readers += [change, *step.inputs[1:]]
+            elif not (isinstance(step, Branch) and step.span == threshold.span):
+                readers += step.inputs
+        if var is not rules.score and all(var not in value.reads for value in readers):
+            found[var] = threshold
+    return found
+
+
+def largest_constant(rules: Ruleset, among: Collection[Var]) -> int:
+    """The largest number that any of these variables is compared with."""
+    tests = [v for v in walk(*rules.inputs) if isinstance(v, Op) and v.name in ("is", "<", "<=")]
+    tests = [test for test in tests if not test.reads.isdisjoint(among)]
+    numbers = (v for v in walk(*tests) if isinstance(v, Const) and v.type is Type.NUMBER)
+    return max((abs(value.value) for value in numbers), default=0)
+
+
+def keys(rules: Ruleset, live: list[Live], seats: int) -> tuple[Array, Array]:
+    """For the loops: `rows[starts[at]:starts[at + 1]]` tell states at that instruction apart."""
+    spent, starts, rows = _counters(rules), [0], []
+    for step, own in zip(rules.code, live, strict=True):
+        for var in rules.variables[1:] if isinstance(step, Decide | Throw | Draw | Mark) else ():
+            can_grow = var.type is Type.NUMBER and var is not OFFERED
+            for seat, slot in enumerate(rules.slots(var, seats) if var in own else ()):
+                spent_by = rules.slot(spent[var].reached, seat) if var in spent else 0
+                rows.append((slot, own[var], spent_by, can_grow))
+        starts.append(len(rows))
+    return np.array(starts, np.int64), np.array(rows, np.int64).reshape(-1, 4)

@@ -1,0 +1,301 @@
+"""Every position at which a turn can start, and where each exit from that turn leads.
+
+A position is a *mode*, which is all that matters but the scores, and a cell in a square grid of
+the two scores, the player's first. An exit is an *ending*, which is likewise all but the scores,
+and what each player gains. So many exits arrive at the same ending and cell, and the kernel runs
+on from there just once. What it finds is a *link*: twice the number of the position that follows,
+plus 1 if the opponent plays there. The first few numbers stand for results.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dicelang.interpreter.engine.machine import machine_for
+from dicelang.interpreter.kernel import layout
+from dicelang.interpreter.kernel.native import ME, PC, call, compiled, copy, inlined, payoff
+from dicelang.interpreter.kernel.runner import packed, unpacked
+from dicelang.interpreter.kernel.store import Array
+from dicelang.interpreter.progress import Progress
+from dicelang.interpreter.solve.answer import Unsolved
+from dicelang.interpreter.solve.exact.graph import find
+from dicelang.interpreter.solve.race.graph import fingerprint
+from dicelang.interpreter.solve.race.structure import Setting
+from dicelang.interpreter.solve.race.turns import Built, Turns
+
+OFF_GRID, LOST, DRAWN, WON, FIRST = range(1, 6)  # 0 is no position; FIRST is the start of the game
+MODE, MINE, THEIRS, EXITS = range(4)  # the columns of `positions`; EXITS is a row of `spans`
+TURN, FROM, TO = range(3)  # of `spans`: which turn it is, and its rows of `exits`
+ENDING, MY_GAIN, THEIR_GAIN, FLOOR = range(4)  # of `exits`, in cells
+FALLEN = 1 << 30  # added to a link: the player's score is really lower than it is there
+_FINE, _MISFIT, _WAITS, _UNSHARED, _FULL = range(5)  # what `_follow` says
+_REFUSALS = {
+    _WAITS: "play goes on after a score has decided how a turn ends",
+    _UNSHARED: "the game can end without exactly one win to share",
+    _FULL: "too much besides the scores carries over from turn to turn",
+}
+_CELLS = 120_000_000  # of all endings, and of all modes
+_POSITIONS = 12_000_000
+_MODES = 2**14
+_AT_A_TIME = 10_000  # positions
+_TURN = layout.STOPS["turn"]
+
+
+class Grid(NamedTuple):
+    """Scores from `lowest` by `step`. Past a side that is `closed`, nothing is known.
+
+    But with a `floor`, a player who falls below it is taken to be no better off than on it.
+    Otherwise an upper bound would have them lose points on purpose, to reach the unknown.
+    """
+
+    lowest: int
+    step: int
+    size: int
+    closed_below: bool
+    closed_above: bool
+    floor: bool = False
+
+    @property
+    def highest(self) -> int:
+        return self.lowest + self.step * (self.size - 1)
+
+
+class Misfit(Exception):
+    """The grid needs a cell for `score`, which a player can get to from `before`."""
+
+    def __init__(self, before: int, score: int) -> None:
+        self.before, self.score = before, score
+
+
+class Chart(NamedTuple):
+    """What has been found so far. `numbers[mode, theirs, mine]` is a position's number, and
+    `links` is laid out alike by ending. Modes are numbered from 1, as `find` needs."""
+
+    counts: Array  # of positions, and of modes
+    positions: Array
+    numbers: Array
+    links: Array
+    modes: Array
+    mode_keys: Array
+    mode_table: Array
+
+
+class Positions:
+    """Raises Unsolved, or Misfit. `built` holds the turns, and is kept from one grid to the next.
+
+    `effort` is the most nodes that all the turns together may have.
+    """
+
+    def __init__(self, turns: Turns, built: Built, grid: Grid, effort: int) -> None:
+        self.turns, self.structure, self.built, self.grid = turns, turns.structure, built, grid
+        self.effort, self.room = effort, min(_MODES, _CELLS // grid.size**2)
+        if self.room < 4:
+            raise Unsolved(f"a score can take too many values ({grid.size:,})")
+        self.chart = Chart(
+            counts=np.array([FIRST, 1]),
+            positions=np.zeros((_POSITIONS, 4), np.int32),
+            numbers=np.zeros((self.room, grid.size, grid.size), np.int32),
+            links=np.zeros((self.room, grid.size, grid.size), np.int32),
+            modes=np.zeros((self.room, len(self.structure.start)), np.int64),
+            mode_keys=np.zeros(self.room, np.int64),
+            mode_table=np.zeros(2 * _MODES, np.int32),
+        )
+        self.spans, self.exits = np.zeros((0, 3), np.int64), np.zeros((0, 4), np.int32)
+        self.endings = np.zeros_like(self.chart.modes)
+        self.ending_numbers: dict[int, int] = {}
+        self._span_numbers: dict[tuple[int, Setting], int] = {}
+
+    @property
+    def found(self) -> Array:
+        """The rows of `positions`, by number."""
+        return self.chart.positions[: self.chart.counts[0]]
+
+    def explore(self, starts: list[Array], progress: Progress) -> None:
+        """From the start of the first turn, for each seat that may have it."""
+        runner, chart, done = self.turns.runner, self.chart, FIRST
+        context, dice = runner.context, self.turns.kernel.dice
+        rules = context, dice, self.structure.whole, self.structure.scores, self.grid, chart
+        for start in starts:
+            _enter(*rules, start)
+        while done < (known := chart.counts[0]):
+            self._give_turns(chart.positions[done:known], progress)
+            for first in range(done, known, _AT_A_TIME):
+                progress("Finding every position", None)
+                batch = chart.positions[first : min(known, first + _AT_A_TIME)]
+                status, before, score = _follow(*rules, self.spans, self.exits, self.endings, batch)
+                if runner.check(status) == _MISFIT:
+                    raise Misfit(before, score)
+                if status != _FINE:
+                    raise Unsolved(_REFUSALS[status])
+            done = known
+
+    def _state(self, position: Array) -> Array:
+        state: Array = self.chart.modes[position[MODE]].copy()
+        scores = self.structure.scores[[state[ME], 1 - state[ME]]]
+        state[scores] = self.grid.lowest + self.grid.step * position[[MINE, THEIRS]].astype(int)
+        return state
+
+    def _give_turns(self, positions: Array, progress: Progress) -> None:
+        """Fill in EXITS. Turns that would be too many are refused before any is built."""
+        structure = self.structure
+        alike = positions[:, MODE].astype(np.int64)
+        for column, read in (MINE, structure.reads_my_score), (THEIRS, structure.reads_their_score):
+            alike = alike * self.grid.size + positions[:, column] * read
+        _, samples, sample_of = np.unique(alike, return_index=True, return_inverse=True)
+        kinds, new = [], {}
+        for position in positions[samples]:
+            progress("Finding every position", None)
+            state = self._state(position)
+            kinds.append((position[MODE], structure.setting(unpacked(structure.rules, state))))
+            if kinds[-1] not in self._span_numbers:
+                new[kinds[-1]] = state
+        names = {kind: (kind[1], self.turns.key(state)) for kind, state in new.items()}
+        if len({*names.values(), *self.built}) * (self.turns.nodes + 50_000) > self.effort:
+            raise Unsolved("how a turn goes depends on too much that comes before it")
+        for kind, state in new.items():
+            if names[kind] not in self.built:
+                self.built[names[kind]] = self.turns.build(state, progress)
+            self._span_numbers[kind] = len(self.spans)
+            self._add_span(state, names[kind])
+        positions[:, EXITS] = np.array([self._span_numbers[kind] for kind in kinds])[sample_of]
+
+    def _add_span(self, state: Array, name: tuple[Setting, int]) -> None:
+        turn, step = self.built[name], self.grid.step
+        if len(odd := turn.gains[turn.gains % step != 0]):
+            raise Misfit(self.grid.lowest, self.grid.lowest + abs(int(odd[0])) % step)
+        ended = self.structure.ended(state, turn.exits)
+        context, dice = self.turns.runner.context, self.turns.kernel.dice
+        keys = fingerprints(context, dice, self.structure.whole, ended).tolist()
+        numbers = [self.ending_numbers.setdefault(key, len(self.ending_numbers)) for key in keys]
+        if len(self.ending_numbers) > self.room:
+            raise Unsolved(_REFUSALS[_FULL])
+        ended[:, PC] = self.structure.resume[ended[:, PC]]
+        self.endings[numbers] = ended
+        span = list(self.built).index(name), len(self.exits), len(self.exits) + len(numbers)
+        self.spans = np.vstack([self.spans, span])
+        floor = np.full(len(numbers), 0 if self.grid.floor else -FALLEN)
+        rows = np.column_stack([numbers, turn.gains // step, floor]).astype(np.int32)
+        self.exits = np.vstack([self.exits, rows])
+
+
+def first_turn(turns: Turns, first: int) -> Array:
+    """The state in which a new game's first turn starts. Raises Unsolved."""
+    rules = turns.structure.rules
+    state = packed(rules, machine_for(rules).fresh(2, first))
+    if turns.runner.run(state, _TURN) != layout.MARK:
+        raise Unsolved("dice are thrown or moves are made before the first turn")
+    return state
+
+
+@compiled
+def fingerprints(context: Array, dice: Array, mask: Array, states: Array) -> Array:
+    keys = np.empty(len(states), np.int64)
+    for at in range(len(states)):
+        keys[at] = fingerprint(context, dice, mask, states[at])
+    return keys
+
+
+@inlined
+def run_ending(context: Array, state: Array) -> int:
+    """From an exit, to the next turn or the end of the game. Returns the kernel's status."""
+    context[layout.STOP] = _TURN
+    return call(layout.RUN, context, state)
+
+
+@inlined
+def link_at(links: Array, position: Array, way_out: Array) -> int:
+    """Where a position's exit leads; 0 if that has yet to be found."""
+    mine, theirs = position[MINE] + way_out[MY_GAIN], position[THEIRS] + way_out[THEIR_GAIN]
+    fallen, mine = mine < way_out[FLOOR], max(mine, way_out[FLOOR])
+    if not (0 <= mine < links.shape[2] and 0 <= theirs < links.shape[1]):
+        return 2 * OFF_GRID
+    link: int = links[way_out[ENDING], theirs, mine] + FALLEN * fallen
+    return link
+
+
+@inlined
+def _place(grid: Grid, score: int) -> int:
+    """The score's cell; -1 if it is past a closed side, and -2 if the grid must change."""
+    cell, odd = divmod(score - grid.lowest, grid.step)
+    if cell < 0 or cell >= grid.size:
+        return -1 if (grid.closed_below if cell < 0 else grid.closed_above) else -2
+    return -2 if odd else cell
+
+
+@compiled
+def _enter(
+    context: Array, dice: Array, mask: Array, scores: Array, grid: Grid, chart: Chart, state: Array
+) -> int:
+    """The number of a position whose scores fit the grid, new if need be; 0 if there is no room."""
+    mine, theirs = (
+        _place(grid, state[scores[state[ME]]]),
+        _place(grid, state[scores[1 - state[ME]]]),
+    )
+    if mine < 0 or theirs < 0:
+        return OFF_GRID
+    key, counts = fingerprint(context, dice, mask, state), chart.counts
+    place = find(chart.mode_table, chart.mode_keys, key)
+    if counts[0] == len(chart.positions) or counts[1] == len(chart.modes):
+        return 0
+    if not chart.mode_table[place]:
+        chart.mode_table[place], chart.mode_keys[counts[1]] = counts[1], key
+        copy(chart.modes[counts[1]], state)
+        counts[1] += 1
+    mode = chart.mode_table[place]
+    if not chart.numbers[mode, theirs, mine]:
+        chart.numbers[mode, theirs, mine], new = counts[0], chart.positions[counts[0]]
+        new[MODE], new[MINE], new[THEIRS] = mode, mine, theirs
+        counts[0] += 1
+    number: int = chart.numbers[mode, theirs, mine]
+    return number
+
+
+@compiled
+def _follow(
+    context: Array,
+    dice: Array,
+    mask: Array,
+    scores: Array,
+    grid: Grid,
+    chart: Chart,
+    spans: Array,
+    exits: Array,
+    endings: Array,
+    batch: Array,
+) -> tuple[int, int, int]:
+    """Link every exit of these positions. Returns a status or a fault, and a Misfit's scores."""
+    state, links = endings[0].copy(), chart.links
+    for at in range(len(batch)):
+        span = batch[at, EXITS]
+        for way in range(spans[span, FROM], spans[span, TO]):
+            ending = exits[way, ENDING]
+            mine = max(batch[at, MINE] + exits[way, MY_GAIN], exits[way, FLOOR])
+            theirs = batch[at, THEIRS] + exits[way, THEIR_GAIN]
+            inside = 0 <= mine < grid.size and 0 <= theirs < grid.size
+            if inside and links[ending, theirs, mine]:
+                continue
+            copy(state, endings[ending])
+            seat = state[ME]
+            state[scores[seat]] = grid.lowest + grid.step * mine
+            state[scores[1 - seat]] = grid.lowest + grid.step * theirs
+            status = run_ending(context, state) if inside else layout.MARK
+            if status < 0:
+                return status, 0, 0
+            if status == layout.OVER:
+                share = payoff(context, state, seat)
+                if share + payoff(context, state, 1 - seat) != 1 or 2 * share % 1:
+                    return _UNSHARED, 0, 0
+                links[ending, theirs, mine] = 2 * (LOST + int(2 * share))
+                continue
+            if status != layout.MARK:
+                return _WAITS, 0, 0
+            for each in range(2):
+                if _place(grid, state[scores[each]]) == -2:
+                    before = batch[at, MINE if each == seat else THEIRS]
+                    return _MISFIT, grid.lowest + grid.step * before, state[scores[each]]
+            if inside:
+                number = _enter(context, dice, mask, scores, grid, chart, state)
+                if not number:
+                    return _FULL, 0, 0
+                links[ending, theirs, mine] = 2 * number + (state[ME] != seat)
+    return _FINE, 0, 0

@@ -1,0 +1,232 @@
+"""Solve a race, and keep the answer.
+
+The grid of scores starts as small as could do, and grows to fit what play is found to reach. If
+the bounds on a new game are then too far apart, it is all done again with more room.
+"""
+
+import json
+import math
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from dicelang.dsl.core.ruleset import Ruleset
+from dicelang.dsl.diagnostics import RulesError
+from dicelang.interpreter.kernel import store
+from dicelang.interpreter.kernel.assembly import NoKernel
+from dicelang.interpreter.kernel.native import ME, compiled, mix
+from dicelang.interpreter.kernel.runner import unpacked
+from dicelang.interpreter.kernel.store import Array
+from dicelang.interpreter.progress import Progress
+from dicelang.interpreter.solve.answer import Answer, Unsolved
+from dicelang.interpreter.solve.direction import score_direction
+from dicelang.interpreter.solve.race.bounds import solve_bounds
+from dicelang.interpreter.solve.race.classes import classify
+from dicelang.interpreter.solve.race.positions import (
+    FIRST,
+    MINE,
+    MODE,
+    MY_GAIN,
+    THEIRS,
+    Grid,
+    Misfit,
+    Positions,
+    first_turn,
+)
+from dicelang.interpreter.solve.race.structure import Structure
+from dicelang.interpreter.solve.race.turns import Built, Turn, Turns
+
+RISK = 3e-6  # that a turn gets beyond its cut-off, however it is played
+_EXACT, _GOOD, _USABLE = 1e-9, 5e-7, 1e-3  # bounds on the error
+_SETBACKS = 5  # in a row, for which the grid has room at first
+_SMALL = 10**9  # a `Table.size` that is worth solving again
+_TURNS_KEPT = 8
+
+
+class Effort(NamedTuple):
+    """The most nodes of turns to find, and words of tape to read."""
+
+    nodes: int
+    words: float
+
+
+PATIENT, BRISK = Effort(100_000_000, 1e12), Effort(12_000_000, 3e10)
+
+
+class Table(NamedTuple):
+    """`keys` are of the positions, sorted, and `classes` their rows of `bounds`.
+
+    `start` is the bounds for the first seat in a new game. `floor` holds the grid's, if play
+    can fall through it. `turns` has the first turns that were found.
+    """
+
+    keys: Array
+    classes: Array
+    bounds: Array
+    start: Array
+    cut_off: Array
+    floor: Array
+    turns: Built
+
+    @property
+    def error(self) -> float:
+        return float(self.start[1] - self.start[0]) / 2
+
+    @property
+    def size(self) -> int:
+        """Roughly, the work of solving it."""
+        return len(self.bounds) * max(len(turn.tape) for turn in self.turns.values())
+
+
+def solve_race(rules: Ruleset, fresh: bool, progress: Progress) -> Answer:
+    """The chance that the first of two wins. Raises Unsolved."""
+    table = table_for(Structure(rules), PATIENT, progress, fresh)
+    value, count = float(table.start.mean()), len(table.bounds) - FIRST
+    method = f"a race: turns valued from the finish back, for {count:,} different positions"
+    if table.error <= _EXACT and not len(table.floor):
+        return Answer(value, method, True)
+    method += "; the bound holds whoever wins past a cut-off"
+    if len(table.floor):
+        method += f", but takes a score below {table.floor[0]:,} to be no better than that"
+    return Answer(value, method, False, table.error)
+
+
+def table_for(
+    structure: Structure, effort: Effort, progress: Progress, fresh: bool = False
+) -> Table:
+    """Raises Unsolved. A refusal is stored too, so that it comes at once next time."""
+    name, refusal = (store.key(structure.rules, "race", *more) for more in ((), effort))
+    if not fresh and (stored := store.read_arrays(name)):
+        return _opened(stored)
+    if not fresh and (stored := store.read_arrays(refusal)):
+        raise Unsolved(str(stored["why"]))
+    try:
+        table = _solve_closely(structure, effort, progress)
+    except Unsolved as why:
+        store.write_arrays(refusal, {"why": np.array(str(why))})
+        raise
+    store.write_arrays(name, _arrays(table))
+    return table
+
+
+def _solve_closely(structure: Structure, effort: Effort, progress: Progress) -> Table:
+    progress("Compiling", None)
+    try:
+        table = _solve(structure, 1, effort, progress)
+        with suppress(Unsolved):
+            for care in 3, 9:
+                if table.error > _GOOD and table.size < _SMALL:
+                    table = _solve(structure, care, BRISK, progress)
+    except NoKernel as why:
+        raise Unsolved(str(why)) from None
+    except RulesError:
+        raise Unsolved("some way of playing meets a fault in the rules") from None
+    if table.error > _USABLE:
+        raise Unsolved("too much hangs on play that goes on for ever, or on scores with no limit")
+    return table
+
+
+def _solve(structure: Structure, care: int, effort: Effort, progress: Progress) -> Table:
+    """More `care` gives more room to the pot and the scores."""
+    turns = Turns(structure, RISK / care**4)
+    start = first_turn(turns, 0)
+    turn = turns.build(start, progress)
+    built = {(structure.setting(unpacked(structure.rules, start)), turns.key(start)): turn}
+    forward = 1 if structure.target > start[structure.scores[0]] else -1
+    game = _charted(turns, built, forward, care, effort, progress)
+    grid = game.grid
+    classes = classify(game, forward, progress)
+    bounds = solve_bounds(game, classes, effort.words, progress)
+    found = game.found[FIRST:]
+    cells = grid.lowest + grid.step * found[:, [MINE, THEIRS]].astype(np.int64)
+    keys = position_keys(game.chart.mode_keys[found[:, MODE]], cells)
+    falls = grid.floor and int(found[:, MINE].min() + game.exits[:, MY_GAIN].min()) < 0
+    order, first = keys.argsort(), bounds[classes.of_position[FIRST]]
+    return Table(
+        keys=keys[order],
+        classes=classes.of_position[FIRST:][order].astype(np.int32),
+        bounds=bounds,
+        start=1 - first[::-1] if start[ME] else first,
+        cut_off=np.array(turns.cut_off),
+        floor=np.array([grid.lowest] * falls, np.int64),
+        turns=dict(list(built.items())[:_TURNS_KEPT]),
+    )
+
+
+def _charted(
+    turns: Turns, built: Built, forward: int, care: int, effort: Effort, progress: Progress
+) -> Positions:
+    """Every position, on a grid that fits them. `built` holds the first turn."""
+    structure, starts = turns.structure, [first_turn(turns, first) for first in range(2)]
+    scores, (turn,) = starts[0][structure.scores].tolist(), built.values()
+    lowest, highest = min(*scores, structure.target), max(*scores, structure.target)
+    step = math.gcd(scores[0] - scores[1], *turn.gains.ravel().tolist()) or highest - lowest or 1
+    grid, room = _grid(scores[0], step, lowest, highest, False, False), math.inf
+    more_is_better = forward == score_direction(structure.rules) == 1
+
+    def reach() -> int:
+        gains = (int((forward * each.gains).max(initial=0)) for each in built.values())
+        return max(turns.cut_off, *gains)
+
+    while True:
+        game = Positions(turns, built, grid, effort.nodes)
+        try:
+            game.explore(starts, progress)
+            if reach() <= room:
+                return game
+            edge = grid.highest if forward > 0 else grid.lowest  # a later turn can gain more
+            misfit = Misfit(edge, edge + forward * grid.step)
+        except Misfit as raised:
+            misfit = raised
+        jump = abs(misfit.score - misfit.before)
+        if misfit.score > grid.highest if forward > 0 else misfit.score < grid.lowest:
+            room = margin = care * max(reach(), jump)
+        else:
+            margin = care * _SETBACKS * jump
+        grid = _refitted(grid, misfit.score, margin)
+        grid = grid._replace(floor=grid.closed_below and more_is_better)
+
+
+def _grid(through: int, step: int, lowest: int, highest: int, below: bool, above: bool) -> Grid:
+    """One that has a cell for the score `through`, and covers `lowest` to `highest`."""
+    lowest -= (lowest - through) % step
+    return Grid(lowest, step, 1 - (lowest - highest) // step, below, above)
+
+
+def _refitted(grid: Grid, score: int, room: int) -> Grid:
+    """With a step that suits this score; and if it lies outside, with more room on that side."""
+    lowest, highest = grid.lowest, grid.highest
+    below, above = score < lowest, score > highest
+    return _grid(
+        lowest,
+        math.gcd(grid.step, score - lowest),
+        lowest - below * room,
+        highest + above * room,
+        grid.closed_below or below,
+        grid.closed_above or above,
+    )
+
+
+@compiled
+def position_keys(modes: Array, scores: Array) -> Array:
+    """From each position's mode's fingerprint, and its player's and opponent's scores."""
+    keys = np.empty_like(modes)
+    for at in range(len(modes)):
+        keys[at] = mix(mix(modes[at], scores[at, 0]), scores[at, 1])
+    return keys
+
+
+def _arrays(table: Table) -> dict[str, Array]:
+    arrays = {field: getattr(table, field) for field in Table._fields[:-1]}
+    for number, turn in enumerate(table.turns.values()):
+        arrays |= {f"{field} {number}": array for field, array in turn._asdict().items()}
+    return arrays | {"names": np.array(json.dumps(list(table.turns)))}
+
+
+def _opened(arrays: dict[str, Array]) -> Table:
+    turns = {
+        (tuple(setting), key): Turn(*(arrays[f"{field} {number}"] for field in Turn._fields))
+        for number, (setting, key) in enumerate(json.loads(str(arrays["names"])))
+    }
+    return Table(**{field: arrays[field] for field in Table._fields[:-1]}, turns=turns)

@@ -1,0 +1,142 @@
+"""The best mean score from every card of a game for one.
+
+Cards are found turn by turn from the first, and valued turn by turn from the last. A card's row has
+a lane for each value of the counter.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from dicelang.dsl.core.ruleset import Ruleset
+from dicelang.dsl.core.values import FLOW
+from dicelang.interpreter.kernel.store import Array
+from dicelang.interpreter.progress import Progress, cores
+from dicelang.interpreter.solve.answer import Unsolved
+from dicelang.interpreter.solve.direction import best_score_sign
+from dicelang.interpreter.solve.scorecard.counter import REACH
+from dicelang.interpreter.solve.scorecard.loops import (
+    NEXT_CARD,
+    RISE,
+    Endings,
+    keys_of_cards,
+    value_cards,
+)
+from dicelang.interpreter.solve.scorecard.turn import Misfit, Turn
+
+_PICKS = 200_000_000  # endings of all cards together; each takes two bytes
+_TURNS = 1000
+_BATCH = 64  # cards
+
+
+class CardTable(NamedTuple):
+    """From the start of a turn: the points still to be scored and all the counter's bonuses, paid
+    or not, with their sign turned if low wins."""
+
+    keys: Array  # sorted
+    values: Array  # a row for each card; the last lane holds for any higher counter too
+    slots: Array  # that make a card
+    counter: Array  # its slot, if there is one
+    flags: Array  # the slots that say which of its thresholds have been reached,
+    bonuses: Array  # and what each pays
+
+    def places(self, states: Array) -> tuple[Array, Array]:
+        """The row and lane of each state of a game for one. Raises Unsolved."""
+        keys = keys_of_cards(states, self.slots)
+        rows = np.minimum(self.keys.searchsorted(keys), len(self.keys) - 1)
+        if (self.keys[rows] != keys).any():
+            raise Unsolved("this card cannot come up in a game for one")
+        return rows, self.lanes(states)
+
+    def lanes(self, states: Array) -> Array:
+        totals: Array = states[:, self.counter].sum(axis=1)
+        return totals.clip(0, self.values.shape[1] - 1)
+
+    def values_at(self, states: Array) -> Array:
+        """What is still to be scored, as a column."""
+        left: Array = self.values[self.places(states)] - states[:, self.flags] @ self.bonuses
+        return left[:, None]
+
+
+def solve_cards(rules: Ruleset, progress: Progress) -> CardTable:
+    """Raises Misfit, or Unsolved if it is of this kind but too large."""
+    return Cards(Turn(rules), progress).table()
+
+
+class Cards:
+    """Every card that can come up. In `layers[turn]`, NEXT_CARD is a row of the next layer."""
+
+    def __init__(self, turn: Turn, progress: Progress) -> None:
+        self.turn, self.progress, self.sign = turn, progress, best_score_sign(turn.rules)
+        self.layers: list[list[Endings]] = []
+        self._keys = [keys_of_cards(turn.first[None], turn.slots)]
+        cards, work = turn.first[turn.slots[: len(turn.card)]][None], 0
+        turns = turn.rules.rounds or len(turn.rules.boxes)
+        with ThreadPoolExecutor(cores()) as pool:
+            while len(cards):
+                progress("Playing out every card", 0.7 * min(1, len(self.layers) / turns))
+                batches = [cards[at : at + _BATCH].copy() for at in range(0, len(cards), _BATCH)]
+                endings, keys, following = zip(*pool.map(turn.endings, batches), strict=True)
+                new, where = np.unique(np.concatenate(keys), return_index=True)
+                if any(np.isin(new, old).any() for old in self._keys):
+                    raise Misfit  # a card can come up on two different turns
+                for found, own in zip(endings, keys, strict=True):
+                    rows = np.append(np.searchsorted(new, own), -1)
+                    found.outcomes[:, NEXT_CARD] = rows[found.outcomes[:, NEXT_CARD]]
+                step = sum(len(found.picks) for found in endings)
+                work += step
+                self._check_size(work + step * len(new) // len(cards), len(new))
+                cards = np.concatenate(following)[where]
+                self.layers.append(list(endings))
+                self._keys.append(new)
+
+    def _check_size(self, work: int, cards: int) -> None:
+        """If any two boxes can be the first two, all sets of them are taken to come up."""
+        rules, turn = self.turn.rules, len(self.layers)
+        boxes = len(rules.boxes)
+        if turn == 1 and cards >= boxes * (boxes - 1) // 2 and (rules.rounds or boxes) >= boxes:
+            work, cards = len(self.turn.sites.states) * boxes * 2**boxes // 2, 2**boxes
+        if work > _PICKS or turn > _TURNS:
+            causes = ", ".join(f"`{var.name}`" for var in self.turn.card if var not in FLOW)
+            raise Unsolved(f"it is too large, with at least {cards:,} different cards ({causes})")
+
+    def _earnings(self) -> Array:
+        """The counter's bonuses, for each value that it can end on and that makes a difference."""
+        counter = self.turn.counter
+        if not counter:
+            return np.zeros(1)
+        rises = ([e.outcomes[:, RISE].max(initial=0) for e in layer] for layer in self.layers)
+        most = int(self.turn.first[self.turn.sites.counter] + sum(map(max, rises)))
+        if counter.at_end is not None and most >= REACH:
+            raise Misfit
+        return self.sign * counter.earnings()[: most + 1]
+
+    def table(self, daring: float = 0.0) -> CardTable:
+        """With `daring`, it is played for the mean of exp(daring × score), and holds the sure score
+        that is as good. For a small one that is the mean plus daring × variance / 2.
+
+        Raises Misfit.
+        """
+        turn, at_end = self.turn, self._earnings()[None]
+        weight, at_end = self.sign * (daring or 1.0), np.exp(daring * at_end) if daring else at_end
+        tables = [at_end[:0]]
+        with ThreadPoolExecutor(cores()) as pool:
+            for done, layer in enumerate(reversed(self.layers)):
+                self.progress("Valuing every card", 0.7 + 0.3 * done / len(self.layers))
+                later = np.concatenate([tables[-1], at_end])
+                value = partial(value_cards, turn.shape, later, weight, bool(daring))
+                tables.append(np.concatenate(list(pool.map(value, layer))))
+        values, keys = np.concatenate(tables[::-1]), np.concatenate(self._keys)
+        if not np.isfinite(values).all():
+            raise Misfit  # some card has no legal move; the general method says where
+        order, tiers = np.argsort(keys), turn.counter.tiers if turn.counter else []
+        return CardTable(
+            keys=keys[order],
+            values=np.log(values[order]) / daring if daring else values[order],
+            slots=turn.slots,
+            counter=np.array([turn.sites.counter] if turn.counter else [], np.int64),
+            flags=np.array([turn.rules.slot(tier.reached) for tier in tiers], np.int64),
+            bonuses=np.array([self.sign * tier.bonus for tier in tiers], float),
+        )

@@ -1,0 +1,197 @@
+"""The two inner loops of a scorecard game.
+
+`end_turns` asks the kernel what each way of ending the turn does to a card. Many ways do the same,
+so it lists each outcome once, and notes only their numbers for each site.
+
+`value_cards` values the shared turn from its ends back: the best at a decision, the mean at a
+throw. Invariant: a node comes after all that it leads to. WIDTH lanes go through it together.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from dicelang.interpreter.kernel import layout
+from dicelang.interpreter.kernel.native import OFFERED, call, compiled, copy, inlined, mix, play
+from dicelang.interpreter.kernel.store import Array
+from dicelang.interpreter.kernel.vectors import WIDTH, higher, load, plus, save, spread, times
+from dicelang.interpreter.solve.exact.graph import CHANCE, Graph, find
+
+MISFIT = 1 << 40  # in place of a status: the game lacks the structure after all
+OUTCOMES = 2000  # the most for one card
+# The columns of an outcome. NEXT_CARD is -1 if the game ends; RISE is the counter's.
+NEXT_CARD, POINTS, RISE, COLUMNS = range(4)
+_NEXT_TURN = layout.STOPS["turn"]
+
+
+class Shape(NamedTuple):
+    """The shared part of a turn, its nodes from the ends back, and each node's site (or -1)."""
+
+    graph: Graph
+    order: Array
+    site_of: Array
+
+
+class Sites(NamedTuple):
+    """The positions from which a turn is ended: by a move if `deciding`, or else by itself."""
+
+    states: Array
+    deciding: Array
+    exits: int  # a bit for each action that ends it
+    stuck: int  # the status that says that no move is legal
+    score: int  # its slot
+    counter: int  # its slot, or 0
+
+
+class Endings(NamedTuple):
+    """How the turn can end, for a batch of cards.
+
+    Card c has the outcomes `bounds[c]` up to `bounds[c + 1]`. `picks` lists, site by site, which of
+    its card's outcomes the moves there have, and `counts` says how many for each site.
+    """
+
+    bounds: Array
+    outcomes: Array
+    counts: Array
+    picks: Array
+
+
+@inlined
+def _card_key(state: Array, slots: Array) -> int:
+    key = 0
+    for slot in slots:
+        key = (key ^ key >> 29) * 0x1E3779B97F4A7C15 + state[slot]
+    return mix(key, 0)
+
+
+@compiled
+def keys_of_cards(states: Array, slots: Array) -> Array:
+    keys = np.empty(len(states), np.int64)
+    for at in range(len(states)):
+        keys[at] = _card_key(states[at], slots)
+    return keys
+
+
+@compiled
+def end_turns(
+    context: Array,
+    moves: Array,
+    sites: Sites,
+    cards: Array,
+    slots: Array,
+    found: Endings,
+    keys: Array,
+    following: Array,
+) -> tuple[int, int, int]:
+    """Play every ending on every card. Next card n goes in row n + 1 of `keys` and `following`.
+
+    Returns a status, the number of picks, and the number of those rows.
+    """
+    table = np.zeros(2 * len(keys), np.int32)  # of next cards
+    seen, marks = np.zeros(4096, np.int32), np.zeros(OUTCOMES + 2, np.int64)  # a card's outcomes
+    state, after, options = sites.states[0].copy(), sites.states[0].copy(), np.empty_like(moves)
+    context[layout.STOP] = _NEXT_TURN
+    picks, news, outcomes = 0, 1, 0
+    for card in range(len(cards)):
+        found.bounds[card], seen[:] = outcomes, 0
+        base = outcomes
+        for site in range(len(sites.states)):
+            copy(state, sites.states[site])
+            for at in range(cards.shape[1]):
+                state[slots[at]] = cards[card, at]
+            ways = 1
+            if sites.deciding[site]:
+                state[OFFERED] &= sites.exits
+                status = call(layout.RUN, context, state)
+                if status < 0 and status != sites.stuck:
+                    return status, 0, 0
+                state[OFFERED] = sites.states[site, OFFERED]
+                ways = context[layout.COUNT] if status == layout.DECIDE else 0
+                for way in range(ways):
+                    for word in range(layout.MOVE):
+                        options[way, word] = moves[way, word]
+            if ways > 255 or picks + ways > len(found.picks):
+                return MISFIT, 0, 0
+            found.counts[card, site] = ways
+            for way in range(ways):
+                copy(after, state)
+                if sites.deciding[site]:
+                    status = play(context, moves, after, options[way])
+                else:
+                    status = call(layout.RUN, context, after)
+                if status != layout.MARK and status != layout.OVER:
+                    return status if status < 0 else MISFIT, 0, 0
+                key = _card_key(after, slots) if status == layout.MARK else 0
+                points = after[sites.score] - state[sites.score]
+                rise = after[sites.counter] if sites.counter else 0
+                mark = mix(key + rise, points)
+                place = find(seen, marks, mark)
+                if not seen[place]:
+                    if outcomes - base >= OUTCOMES or news >= len(keys) or rise < 0:
+                        return MISFIT, 0, 0
+                    seen[place], marks[outcomes - base + 1] = outcomes - base + 1, mark
+                    spot = find(table, keys, key)
+                    if status == layout.MARK and not table[spot]:
+                        table[spot], keys[news] = news, key
+                        for at in range(len(slots)):
+                            following[news, at] = after[slots[at]]
+                        news += 1
+                    found.outcomes[outcomes, NEXT_CARD] = table[spot] - 1
+                    found.outcomes[outcomes, POINTS], found.outcomes[outcomes, RISE] = points, rise
+                    outcomes += 1
+                found.picks[picks] = seen[place] - 1
+                picks += 1
+    found.bounds[len(cards)] = outcomes
+    return 0, picks, news
+
+
+@compiled
+def value_cards(shape: Shape, later: Array, weight: float, compound: bool, found: Endings) -> Array:
+    """A row of lanes for each card, from those of the next cards; the last of `later` is the end.
+
+    An outcome is worth `weight` for each point, plus `later` at a lane that is RISE further on.
+    If `compound`, each point multiplies the worth by exp(`weight`) instead.
+    """
+    turn, order, site_of = shape
+    cards, sites = found.counts.shape
+    lanes = later.shape[1]
+    values = np.empty((cards, lanes))
+    room = np.zeros((OUTCOMES + sites + len(order)) * WIDTH + 8)
+    room = room[(-np.int64(room.ctypes.data) >> 3) & 7 :]  # on a cache line
+    ends = room[: OUTCOMES * WIDTH]
+    best, worth = room[OUTCOMES * WIDTH :], room[(OUTCOMES + sites) * WIDTH :]
+    paid, start = turn.reward.any(), 0
+    for card in range(cards):
+        pick = start
+        for low in range(0, lanes, WIDTH):
+            for at in range(found.bounds[card + 1] - found.bounds[card]):
+                outcome = found.outcomes[found.bounds[card] + at]
+                row, points = later[outcome[NEXT_CARD]], weight * outcome[POINTS]
+                added, factor = (0.0, np.exp(points)) if compound else (points, 1.0)
+                for lane in range(WIDTH):
+                    onward = row[max(0, min(lanes - 1, low + lane + outcome[RISE]))]
+                    ends[at * WIDTH + lane] = added + factor * onward
+            pick = start
+            for site in range(sites):
+                total = spread(-np.inf)
+                for _ in range(found.counts[card, site]):
+                    total = higher(total, load(ends, found.picks[pick] * WIDTH))
+                    pick += 1
+                save(best, site * WIDTH, total)
+            for node in order:
+                first, last, chance = turn.first[node], turn.last[node], turn.kind[node] == CHANCE
+                total = spread(0.0) if chance else load(best, site_of[node] * WIDTH)
+                for edge in range(np.uint64(first), np.uint64(last)):
+                    onward_row = load(worth, turn.target[edge] * WIDTH)
+                    if paid and compound:
+                        onward_row = times(onward_row, spread(np.exp(weight * turn.reward[edge])))
+                    elif paid:
+                        onward_row = plus(onward_row, spread(weight * turn.reward[edge]))
+                    total = plus(total, onward_row) if chance else higher(total, onward_row)
+                if chance:
+                    total = times(total, spread(1 / (last - first)))
+                save(worth, node * WIDTH, total)
+            for lane in range(min(WIDTH, lanes - low)):
+                values[card, low + lane] = worth[lane]
+        start = pick
+    return values

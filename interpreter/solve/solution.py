@@ -1,0 +1,299 @@
+"""The value of any position under best play, for one goal.
+
+A position that no table holds is solved when it is asked about, as far as those that one does.
+"""
+
+import threading
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from dicelang.dsl.core.instructions import Decide, Draw, Throw
+from dicelang.dsl.core.ruleset import Ruleset
+from dicelang.dsl.core.values import ME, PLAYING, Type, Var, members
+from dicelang.interpreter.engine.machine import Choice, machine_for
+from dicelang.interpreter.kernel import layout, store
+from dicelang.interpreter.kernel.native import PC
+from dicelang.interpreter.kernel.runner import packed, unpacked
+from dicelang.interpreter.kernel.store import Array
+from dicelang.interpreter.progress import Progress, silent
+from dicelang.interpreter.solve import liveness
+from dicelang.interpreter.solve.answer import Unsolved
+from dicelang.interpreter.solve.direction import best_score_sign
+from dicelang.interpreter.solve.exact.explorer import LARGE, MEDIUM, Explorer
+from dicelang.interpreter.solve.exact.graph import BEYOND, KNOWN, Graph, Search
+from dicelang.interpreter.solve.exact.standoff import standoffs
+from dicelang.interpreter.solve.exact.values import NEVER, TIE, Valuation, evaluate
+from dicelang.interpreter.solve.scorecard.cards import CardTable, solve_cards
+from dicelang.interpreter.solve.scorecard.turn import Misfit
+from dicelang.interpreter.solve.table import Facts, Table
+
+# `lead` is the chance to end this turn ahead of everyone.
+Goal = Literal["score", "turn", "win", "lead"]
+# The values of states at the start of a turn, a row for each, so that a search can stop there.
+Horizon = Callable[[Array], Array]
+HEADROOM = 10  # past a cut-off, at most this many times the cut-off is taken to be gained or lost
+_TOLERANCE = {"score": 5e-5, "turn": 5e-5, "win": 1e-7, "lead": 1e-3}
+_SPITE = 1e-7  # the weight of the others' chances: enough to break ties, and no more
+_WORTH_KEEPING = 100_000  # nodes; such a graph joins the stored table, until that is LARGE
+_ENDLESS = "it can come to a position from which it never ends, however it is played"
+
+
+class Worth(NamedTuple):
+    """Of a move. Those of the highest `merit` are best; the one with fewest `steps` gets on."""
+
+    value: float
+    merit: float
+    steps: int
+
+
+class _Recent(threading.local):
+    """The last graph that was not stored. Each thread plays a game of its own."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+
+
+class Solution:
+    """Values are for the player who is to move, and higher is better: points have their sign
+    turned if low wins, and leave out what is already scored.
+
+    For `win`, each seat plays for its own payoff, and among equals for the least of the others'.
+    For the other goals, anyone else who decides plays against the player whose turn it is.
+    """
+
+    def __init__(
+        self,
+        rules: Ruleset,
+        seats: int,
+        goal: Goal,
+        progress: Progress = silent,
+        fresh: bool = False,
+        horizon: Horizon | None = None,
+        most: int = LARGE,
+    ) -> None:
+        self.rules, self.seats, self.goal, self.progress = rules, seats, goal, progress
+        self.points = goal in ("score", "turn")
+        self.sign = best_score_sign(rules) if self.points else 1
+        self._columns = seats if goal == "win" else 1
+        self._floor = 1e-3 if self.points else 1e-20
+        self._name, self._lock = store.key(rules, seats, goal, most), threading.Lock()
+        stored = (None if fresh or horizon else store.read_arrays(self._name)) or {}
+        self._refusal = str(stored.get("refusal", ""))
+        self.table, self.facts = Table.empty(self._columns), Facts()
+        self._recent = _Recent(self.table)
+        if "facts" in stored:
+            self.facts = Facts.from_array(stored.pop("facts"))
+            self.table = Table(**stored)
+        self.cards = CardTable(**stored) if "slots" in stored else None
+        if goal == "score" and rules.cards and not stored:
+            with suppress(Misfit):
+                self.cards = solve_cards(rules, progress)
+                store.write_arrays(self._name, self.cards._asdict())
+        self._horizon = self.cards.values_at if self.cards else horizon
+        self._over = liveness.mark(rules, "over")
+        self.explorer = Explorer(rules, seats, self._sinks(), self.points, most)
+        self._stop = layout.STOPS["turn"] if self._horizon else self.explorer.stop
+
+    def _sinks(self) -> dict[str, Sequence[Var]]:
+        ending = [] if self.points else [*self.rules.payoff.reads]
+        if self.goal == "lead":
+            return {"rest": [*self.rules.standing.reads, ME, PLAYING], "over": ending}
+        return {"rest": [], "over": []} if self.goal == "turn" else {"over": ending}
+
+    def at_start(self) -> float:
+        """The value of a new game, to the first seat; `facts` then says how it was found.
+
+        A refusal is stored too, so that it comes at once next time.
+        """
+        if self._refusal:
+            raise Unsolved(self._refusal)
+        start = packed(self.rules, machine_for(self.rules).fresh(self.seats))
+        try:
+            if self.goal == "turn":
+                value = self._first_turn(start)
+            else:
+                value = self._look_up(start[None], 0, opening=True)[0][0, 0]
+        except Unsolved as refusal:
+            store.write_arrays(self._name, {"refusal": np.array(str(refusal))})
+            raise
+        self.progress = silent
+        return float(value)
+
+    def value(self, position: Sequence[int]) -> float:
+        """Raises Unsolved."""
+        seat = position[ME.index]
+        values, _ = self._look_up(packed(self.rules, position)[None], seat)
+        return float(values[0, seat % self._columns])
+
+    def worth(self, position: Sequence[int]) -> dict[Choice, Worth]:
+        """Of each legal move after which the game can still end. Raises Unsolved."""
+        runner, state = self.explorer.runner, packed(self.rules, position)
+        runner.run(state)
+        choices, seat = runner.choices(), position[ME.index]
+        states = np.tile(state, (len(choices), 1))
+        for after, choice in zip(states, choices, strict=True):
+            runner.choose(after, choice)
+        values, steps = self._look_up(states, seat)
+        merits = np.where(steps == NEVER, -np.inf, values @ self._aims(seat)[seat])
+        top = merits.max()
+        merits[merits >= top - 2 * TIE * (abs(top) + self._floor)] = top
+        own = values[:, seat % self._columns]
+        worths = map(Worth, own.tolist(), merits.tolist(), steps.tolist())
+        return {c: worth for c, worth in zip(choices, worths, strict=True) if worth.steps != NEVER}
+
+    def _first_turn(self, start: Array) -> float:
+        """What comes before the first turn sets the scene, but its points do not count."""
+        search = Search(layout.STOPS["turn"], cut_off=10_000)
+        graph, cut = self.explorer.graph(start, search, progress=self.progress)
+        if cut:
+            raise Unsolved(f"`{cut.name}` can grow without end before the first turn")
+        found = self._valuation(graph, 0)
+        begun = graph.states[:, PC] != self._over
+        graph.states[begun, PC] += 1  # past the mark
+        for seat in np.unique(graph.states[begun, ME.index]).tolist():
+            own = begun & (graph.states[:, ME.index] == seat)
+            found.values[graph.kept[own]] = self._look_up(graph.states[own], seat, opening=True)[0]
+        evaluate(graph, found, self.progress)
+        if found.steps[0] == NEVER:
+            raise Unsolved(_ENDLESS)
+        return float(found.values[0, 0])
+
+    def _look_up(self, states: Array, hero: int, opening: bool = False) -> tuple[Array, Array]:
+        """The values and steps of these states, with the points that they are about to score."""
+        states, score = states.copy(), self.rules.slot(self.rules.score, hero)
+        before, runner = states[:, score].copy(), self.explorer.runner
+        ended = np.array([runner.run(s, self._stop) in (layout.OVER, layout.MARK) for s in states])
+        values, steps = np.zeros((len(states), self._columns)), np.zeros(len(states), np.int32)
+        values[ended], missing = self._leaves(states[ended], hero), []
+        with self._lock:
+            for at in np.flatnonzero(~ended):
+                key = self.explorer.key(states[at])
+                for table in (self.table, self._recent.table):
+                    if (row := table.row(key)) is not None:
+                        values[at], steps[at] = table.values[row], table.steps[row]
+                        break
+                else:
+                    missing.append(at)
+            if missing:  # steps can be compared only if they come from one graph
+                values[~ended], steps[~ended] = self._solve(states[~ended], hero, opening)
+        if (steps == NEVER).any() if opening else (steps == NEVER).all():
+            raise Unsolved(_ENDLESS)
+        if self.points:
+            values[:, 0] += self.sign * (states[:, score] - before)
+        return values, steps
+
+    def _leaves(self, states: Array, hero: int) -> Array:
+        """The values of states at which a search stops."""
+        values, over = np.zeros((len(states), self._columns)), states[:, PC] == self._over
+        if self._horizon and not over.all():
+            values[~over] = self._horizon(states[~over])
+        for at, state in enumerate(() if self.points else states):
+            if over[at]:
+                shares = machine_for(self.rules).payoffs(unpacked(self.rules, state))
+                values[at] = shares if self.goal == "win" else shares[hero]
+            elif self.goal == "lead":
+                playing = members(int(state[PLAYING.index]))
+                places = {seat: self.explorer.runner.standing(state, seat) for seat in playing}
+                ahead = [seat for seat in places if places[seat] == max(places.values())]
+                values[at] = 1 / len(ahead) if hero in ahead else 0
+        return values
+
+    def _aims(self, hero: int) -> Array:
+        if self.goal == "win":
+            return np.where(np.eye(self.seats), 1, -_SPITE)
+        return np.where(np.arange(self.seats) == hero, 1.0, -1.0)[:, None]
+
+    def _valuation(self, graph: Graph, hero: int) -> Valuation:
+        values = np.zeros((len(graph.kind), self._columns))
+        return Valuation(self._aims(hero), self._floor, values, np.zeros(len(values), np.int32))
+
+    def _solve(self, roots: Array, hero: int, opening: bool) -> tuple[Array, Array]:
+        """Raise the cut-off until it is all one whether the best or the worst lies past it."""
+        rules, cut_off, bound = self.rules, self._first_cut_off, np.inf
+        score = rules.slot(rules.score, hero) if self.points else -1
+        while True:
+            search = Search(self._stop, score, cut_off, prune=self.seats > 1 and not self.points)
+            graph, cut = self.explorer.graph(roots, search, self.table.keys, self.progress)
+            graph.reward[:] *= self.sign
+            found, known = self._valuation(graph, hero), graph.kind == KNOWN
+            rows = self.table.keys.searchsorted(graph.key[known])
+            found.values[known], found.steps[known] = (part[rows] for part in self.table[1:])
+            found.values[graph.kept] = self._leaves(graph.states, hero)
+            beyond = graph.kind == BEYOND
+            extremes = self._extremes(graph, found, beyond, cut_off, hero) if cut else []
+            if self.goal == "win":
+                found.values[beyond] = 1 / self.seats
+            sound = evaluate(graph, found, self.progress)
+            at_roots = found.values[graph.onward(0)]
+            before, bound = bound, _widest(at_roots, extremes)
+            scale = max(at_roots.max(), 1e-30) if self.goal == "lead" else 1
+            if bound <= _TOLERANCE[self.goal] * scale:
+                break
+            if cut_off > 2**28 or (bound >= 0.999 * before and len(graph.kind) > MEDIUM):
+                raise Unsolved(f"it has no best play: `{cut and cut.name}` can grow without end")
+            cut_off *= 2
+        if opening:
+            facts = Facts(self.facts.positions + len(graph.kind) - 1, max(bound, self.facts.bound))
+            if cut:
+                facts = facts._replace(cut=rules.variables.index(cut), cut_off=cut_off)
+            self.facts = self._with_doubts(facts, graph, found, sound, hero)
+        self._keep(graph, found, opening)
+        return at_roots, found.steps[graph.onward(0)]
+
+    @cached_property
+    def _first_cut_off(self) -> int:
+        if self.goal == "lead":  # solved during play, and anew for each game's scores
+            return 256
+        waits = zip(self.explorer.live, self.rules.code, strict=True)
+        live = {var for own, at in waits if isinstance(at, Decide | Throw | Draw) for var in own}
+        numbers = {var for var in live if var.type is Type.NUMBER}
+        return max(64, 2 * liveness.largest_constant(self.rules, numbers))
+
+    def _extremes(
+        self, graph: Graph, given: Valuation, unknown: Array, cut_off: int, hero: int
+    ) -> list[Array]:
+        """The values of the roots if the best lies at the unknown nodes, and if the worst does."""
+        best = (np.arange(self._columns) == hero % self._columns).astype(float)
+        worst = (1 - best) / max(1, self._columns - 1)
+        graph = graph._replace(last=graph.last.copy())
+        graph.last[unknown] = graph.first[unknown]
+        extremes = []
+        for extreme in (HEADROOM * cut_off, -HEADROOM * cut_off) if self.points else (best, worst):
+            found = given._replace(values=given.values.copy(), steps=given.steps.copy())
+            found.values[graph.first < graph.last], found.values[unknown] = 0, extreme
+            evaluate(graph, found, self.progress)
+            extremes.append(found.values[graph.onward(0)])
+        return extremes
+
+    def _with_doubts(
+        self, facts: Facts, graph: Graph, found: Valuation, sound: Array, hero: int
+    ) -> Facts:
+        """With what the rules leave open: who gives way in a standoff, and ties between moves."""
+        if len(waiting := standoffs(graph, sound)):
+            if self.points:
+                raise Unsolved("two players would each wait for the other for ever")
+            extremes = self._extremes(graph, found, waiting, 0, hero)
+            if (gap := _widest(found.values[graph.onward(0)], extremes)) > _TOLERANCE["win"]:
+                facts = facts._replace(bound=facts.bound + gap, standoff=True)
+        totals = np.unique(found.values[graph.kept].sum(axis=1).round(9))
+        return facts._replace(uneven=self.goal == "win" and len(totals) > 1)
+
+    def _keep(self, graph: Graph, found: Valuation, opening: bool) -> None:
+        inside = graph.first < graph.last
+        inside[0] = False
+        solved = graph.key[inside], found.values[inside], found.steps[inside]
+        large = len(graph.kind) > _WORTH_KEEPING and len(self.table.keys) < LARGE
+        if self._horizon or self.goal == "lead" or not (opening or large):
+            self._recent.table = Table.empty(self._columns).joined(*solved)
+        else:
+            self.table = self.table.joined(*solved)
+            self._recent.table = Table.empty(self._columns)
+            store.write_arrays(self._name, self.table._asdict() | {"facts": np.array(self.facts)})
+
+
+def _widest(values: Array, others: list[Array]) -> float:
+    return max((float(np.abs(other - values).max()) for other in others), default=0.0)

@@ -1,0 +1,1 @@
+"""Players' words: typed moves and throws in, and news out."""

@@ -1,0 +1,27 @@
+"""Why a move or a throw was refused."""
+
+from collections.abc import Sequence
+
+from dicelang.dsl.diagnostics import DicelangError, listed
+
+
+class MoveError(DicelangError):
+    """A move or throw was refused, and nothing has changed."""
+
+
+class UnreadableMove(MoveError):
+    """It is not a move or throw of this game."""
+
+
+class IllegalMove(MoveError):
+    """It was understood, but the rules do not allow it now."""
+
+
+class AmbiguousMove(MoveError):
+    """It could be any of `candidates`."""
+
+    def __init__(self, typed: str, candidates: Sequence[str]) -> None:
+        shown = [f"`{each}`" for each in candidates[:15]]
+        more = [f"{len(candidates) - 15} more"] * (len(candidates) > 15)
+        super().__init__(f"`{typed}` could be {listed(shown + more)}")
+        self.candidates = list(candidates)

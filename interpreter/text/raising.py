@@ -1,0 +1,49 @@
+"""The lowest move that would have done in place of a refused one, where picks are ordered."""
+
+from dicelang.dsl.core.ruleset import Action, Guard
+from dicelang.dsl.core.values import Op, Type
+from dicelang.interpreter.engine.machine import Choice
+from dicelang.interpreter.engine.view import View
+
+
+def count_and_face(action: Action) -> bool:
+    """Whether its picks are how many, and of what face."""
+    if len(action.picks) != 2 or action.picks[0].var.type is not Type.NUMBER:
+        return False
+    second = action.picks[1].var
+    return second.type is Type.FACE or (second.type is Type.NUMBER and "face" in second.name)
+
+
+def what_would_do(view: View, refused: Choice, guard: Guard) -> str:
+    """A clause to follow the guard's reason; empty unless the move was too low or too high."""
+    action = view.rules.actions[refused.action]
+    legal = [choice for choice in view.choices if choice.action == refused.action]
+    if not legal or any(pick.var.type not in (Type.NUMBER, Type.FACE) for pick in action.picks):
+        return ""
+
+    def height(choice: Choice) -> tuple[int, ...]:
+        return _rank(view, action, guard, choice), *choice.picks
+
+    def said(choice: Choice) -> str:
+        return f"`{view.speller.move(choice)}`"
+
+    lowest = min(legal, key=height)
+    alike = [choice for choice in legal if choice.picks[1:] == refused.picks[1:]]
+    if all(height(choice) < height(refused) for choice in alike or legal):
+        return f"; the highest that would do is {said(max(alike or legal, key=height))}"
+    own = min(alike, key=height, default=lowest)
+    if alike and height(own) < height(refused):
+        return ""
+    if own == lowest:
+        return f"; the lowest that would do is {said(lowest)}"
+    return f"; the lowest that would do is {said(own)}, or else {said(lowest)}"
+
+
+def _rank(view: View, action: Action, guard: Guard, choice: Choice) -> int:
+    """A guard such as `rank(bid) > rank(claim)` orders moves in its own way."""
+    test, own = guard.holds, {pick.var for pick in action.picks}
+    if isinstance(test, Op) and test.name in ("<", "<="):
+        sides = [side for side in test.args if side.reads & own]
+        if len(sides) == 1 and not view.unseen(sides[0]):
+            return view.value(sides[0], choice=choice) or 0
+    return 0

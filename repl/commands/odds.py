@@ -1,0 +1,133 @@
+"""`odds`."""
+
+import csv
+import os
+import re
+import sys
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any, Literal
+
+import click
+
+from dicelang.dsl import DicelangError, Ruleset, load
+from dicelang.dsl.loader import locate
+from dicelang.interpreter.odds import questions
+from dicelang.interpreter.odds.answer import Odds
+from dicelang.repl.commands import complete_ruleset, json_option, set_option
+from dicelang.repl.reports import odds as odds_report
+from dicelang.repl.style import emit, show, working
+
+_DICE = re.compile(r"(?<![\w.-])\d*d\d+(?![\w.])|\(", re.IGNORECASE)
+
+
+def _as_text(data: Any) -> Any:
+    if isinstance(data, dict):
+        return {key: _as_text(value) for key, value in data.items()}
+    return str(data) if isinstance(data, Fraction) else data
+
+
+def _is_ruleset(word: str, dice: Sequence[str]) -> bool:
+    """What is neither a file nor like a question is taken for a misspelt ruleset."""
+    try:
+        locate(word)
+    except DicelangError:
+        return word.endswith(".dice") or os.path.isdir(word) or not (dice or _DICE.search(word))
+    return True
+
+
+@click.command(short_help="Give the chances of a game's dice, or of any.")
+@click.argument(
+    "words",
+    nargs=-1,
+    required=True,
+    metavar="[RULESET] [EXPRESSION]...",
+    shell_complete=complete_ruleset,
+)
+@click.option(
+    "--after",
+    type=click.Choice(["turn", "throw"]),
+    help="Ask after a first turn or throw, played to make the answer true or highest.",
+)
+@click.option("--players", "seats", type=int, metavar="N", help="How many are at the table.")
+@click.option(
+    "--die",
+    "dice",
+    multiple=True,
+    metavar="'NAME: FACES'",
+    help="Declare a kind of die, where there is no ruleset. Repeatable.",
+)
+@set_option
+@json_option
+@click.option("--csv", "as_csv", is_flag=True, help="Write CSV.")
+def odds(
+    words: tuple[str, ...],
+    after: Literal["turn", "throw"] | None,
+    seats: int | None,
+    dice: tuple[str, ...],
+    settings: dict[str, str],
+    as_json: bool,
+    as_csv: bool,
+) -> None:
+    """Give the chances of each EXPRESSION, or else of RULESET's boxes, combos and calls.
+
+    \b
+    dicelang odds "total(top(4d6, 3)) >= 15"
+    dicelang odds "total(3d6)" "total(2d10)"
+    dicelang odds --die "fudge: -1 0 1" "total(4 * fudge)"
+    dicelang odds yacht "run(hand) >= 4" --after turn
+    """
+    ruleset, texts = (words[0], words[1:]) if _is_ruleset(words[0], dice) else (None, words)
+    if as_json and as_csv:
+        raise click.UsageError("choose --json or --csv, not both")
+    if ruleset and dice:
+        raise click.UsageError("--die is for a question with no ruleset; declare it in the file")
+    if not ruleset and (after or settings or seats is not None):
+        raise click.UsageError("--after, --players and --set need a ruleset before the question")
+    if not texts and (after or seats is not None):
+        raise click.UsageError("--after and --players need a question after the ruleset")
+
+    sys.set_int_max_str_digits(0)  # a long turn's fractions run to thousands of digits
+    rules = load(ruleset, settings) if ruleset else questions.no_game(dice)
+    if not texts:
+        _tables(rules, as_json, as_csv)
+        return
+    answers = [_answer(rules, text, after, seats) for text in texts]
+    if as_json:
+        each = [answer.as_dict() for answer in answers]
+        emit({"questions": each} if each[1:] else each[0])
+    elif as_csv:
+        _write_csv(odds_report.answer_rows(answers))
+    else:
+        show(*odds_report.answers(answers))
+
+
+def _answer(
+    rules: Ruleset, text: str, after: Literal["turn", "throw"] | None, seats: int | None
+) -> Odds:
+    if not after:
+        return questions.ask(rules, text, seats)
+    with working() as progress:
+        from dicelang.interpreter.odds import turn
+
+        return turn.after(rules, text, after, seats, progress)
+
+
+def _tables(rules: Ruleset, as_json: bool, as_csv: bool) -> None:
+    from dicelang.interpreter.odds import chances
+
+    with working() as progress:
+        found = chances.odds(rules, progress=progress)
+    if as_json:
+        emit(_as_text(found))
+    elif as_csv:
+        _write_csv(odds_report.table_rows(found))
+    else:
+        show(*odds_report.odds(found))
+
+
+def _write_csv(rows: Sequence[Sequence[object]]) -> None:
+    csv.writer(sys.stdout, lineterminator="\n").writerows(rows)
+
+
+COMMANDS = (odds,)

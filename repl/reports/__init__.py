@@ -1,0 +1,1 @@
+"""Figures and sheets in, lines for a terminal out."""

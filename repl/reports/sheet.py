@@ -1,0 +1,114 @@
+"""A rule sheet for a terminal, or as Markdown."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from dicelang.dsl import Ruleset
+from dicelang.dsl.source import printable
+from dicelang.interpreter.sheet.data import Section, Sheet, Step, Table
+from dicelang.interpreter.sheet.whole import sheet
+from dicelang.repl.style import Line, columns, has_unicode, pad, width, wrapped
+
+_PLAIN = str.maketrans({"“": '"', "”": '"', "…": "?"})
+_NARROWEST = 10  # a column of words is not squeezed below this
+
+
+def rule_sheet(rules: Ruleset) -> list[Line]:
+    return sheet_lines(sheet(rules))
+
+
+def sheet_lines(made: Sheet) -> list[Line]:
+    lines = wrapped(made.title, "news") + wrapped(" ".join(made.opening))
+    return lines + [line for section in made.sections for line in section_lines(section)]
+
+
+def section_lines(section: Section) -> list[Line]:
+    """After a blank line."""
+    margin = "  "
+    lines: list[Line] = [[], *wrapped(section.title, "bold")]
+    for text in section.paragraphs:
+        lines += wrapped(margin + text)
+    for mark, text in _outline(section.steps, section.numbered, margin):
+        lines += wrapped(mark + text, hang=len(mark.lstrip()))
+    for table in section.tables:
+        lines += [[], *_table(table, margin)]
+    lines += [[]] * bool(section.tables and section.notes)
+    for text in section.notes:
+        lines += wrapped(margin + text)
+    if has_unicode():
+        return lines
+    return [[(style, text.translate(_PLAIN)) for style, text in line] for line in lines]
+
+
+def markdown_sheet(rules: Ruleset) -> list[str]:
+    made = sheet(rules)
+    blocks = [[f"# {_escaped(made.title)}"], [_escaped(" ".join(made.opening))]]
+    for section in made.sections:
+        blocks.append([f"## {_escaped(section.title)}"])
+        blocks += [[_escaped(text)] for text in section.paragraphs]
+        outline = _outline(section.steps, section.numbered, "")
+        blocks.append([mark + _escaped(text) for mark, text in outline])
+        for table in section.tables:
+            heading, *rows = (list(map(_escaped, row)) for row in filled_columns(table))
+            ruled = [heading, ["---"] * len(heading), *rows]
+            blocks.append([f"| {' | '.join(row)} |" for row in ruled])
+        blocks += [[_escaped(text)] for text in section.notes]
+    return [line for block in blocks if block for line in (*block, "")][:-1]
+
+
+def filled_columns(table: Table) -> list[tuple[str, ...]]:
+    """The heading and rows, without the columns that are blank all the way down."""
+    used = [at for at in range(len(table.heading)) if not at or any(r[at] for r in table.rows)]
+    return [tuple(row[at] for at in used) for row in (table.heading, *table.rows)]
+
+
+def is_figures(cells: Sequence[str]) -> bool:
+    return all(re.fullmatch(r"-?[\d,]*", cell) for cell in cells)
+
+
+def with_options(rules: Ruleset) -> list[Line]:
+    """The sheet, and what to type for one with other options."""
+    made = sheet(rules)
+    options = section_lines(Section("Options", tables=(made.options,))) if made.options.rows else []
+    return sheet_lines(made) + options
+
+
+def _outline(steps: Sequence[Step], numbered: bool, margin: str) -> Iterator[tuple[str, str]]:
+    """Each step's text, after its indent and its number or dash."""
+    for number, step in enumerate(steps, 1):
+        mark = margin + (f"{number}. " if numbered else "- ")
+        yield mark, step.text
+        yield from _outline(step.steps, False, " " * len(mark))
+
+
+def _table(table: Table, margin: str) -> list[Line]:
+    """The widest columns give way until the table fits, and their cells wrap."""
+    rows = [list(map(printable, row)) for row in filled_columns(table)]
+    cells = list(zip(*rows, strict=True))
+    sizes = [max(map(width, column)) for column in cells]
+    room = min(columns(), 100) - 1 - len(margin) - 2 * (len(sizes) - 1)
+    while sum(sizes) > room and max(sizes) > _NARROWEST:
+        sizes[sizes.index(max(sizes))] -= 1
+    right = [is_figures(column[1:]) for column in cells]
+    lines: list[Line] = []
+    for row in rows:
+        parts = [_folded(cell, size) for cell, size in zip(row, sizes, strict=True)]
+        for at in range(max(map(len, parts))):
+            shown = zip(("".join(part[at : at + 1]) for part in parts), sizes, right, strict=True)
+            text = margin + "  ".join(pad(*each) for each in shown)
+            lines.append([("bold" if row is rows[0] else "", text)])
+    return lines
+
+
+def _folded(text: str, size: int) -> list[str]:
+    """`textwrap` counts letters, and some scripts' letters are two columns wide."""
+    if width(text) <= size:
+        return [text]
+    return textwrap.wrap(text, max(1, size if width(text) <= len(text) else size // 2))
+
+
+def _escaped(text: str) -> str:
+    """So that nothing in it is markup, at the start of a line or anywhere else."""
+    text = re.sub(r"[\\`*_\[\]<>|#&~$]|^[-+=]", r"\\\g<0>", text.strip())
+    return re.sub(r"^(\d+)([.)])", r"\1\\\2", text)

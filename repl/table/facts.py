@@ -1,0 +1,182 @@
+"""What a screen says in words: about each player, and about the turn."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from dicelang.dsl.core.instructions import Set, Tell
+from dicelang.dsl.core.ruleset import Action, Ruleset, Threshold
+from dicelang.dsl.core.values import (
+    LAST_ROUND,
+    ME,
+    NOBODY,
+    OFFERED,
+    PLAYING,
+    THROWS,
+    Read,
+    Type,
+    Var,
+)
+from dicelang.dsl.diagnostics import listed
+from dicelang.interpreter.engine.spelling import counted, spaced
+from dicelang.interpreter.engine.view import View
+from dicelang.interpreter.play.slips import needed
+from dicelang.interpreter.text.raising import count_and_face
+from dicelang.interpreter.text.speech import number_word
+from dicelang.repl.table.model import Fact, Player
+from dicelang.repl.table.panels import sides_of
+
+
+def progress_of(view: View, threshold: Threshold, seat: int) -> tuple[int, int] | None:
+    if not threshold.progress or any(view.unseen(value, seat) for value in threshold.progress):
+        return None
+    so_far, goal = (view.value(value, seat) for value in threshold.progress)
+    return None if so_far is None or goal is None else (so_far, goal)
+
+
+def _is_own(threshold: Threshold) -> bool:
+    return any(var.per_player for var in threshold.holds.reads)
+
+
+def _value(view: View, var: Var, seat: int | None = None) -> str:
+    if var.type is not Type.DICE:
+        known = view.knows(var, seat)
+        return view.speller.phrase(var.type, view.read(var, seat)) if known else "?"
+    sides = sides_of(view, var, seat)
+    if sides and (var.bag or not view.knows(var, seat) or sides[-1].face is None):
+        return counted(len(sides), "die", "dice")
+    return " ".join(map(view.speller.side, sides))
+
+
+# ---- Players
+
+
+def player_of(view: View, seat: int) -> Player:
+    rules, out = view.rules, not view.read(PLAYING) >> seat & 1
+    label = rules.score.label
+    score = view.read(rules.score, seat) if label and view.knows(rules.score, seat) else None
+    unit = label if label and label != "score" and score is not None else ""
+    teams = rules.seating.teams.of(len(view.players)) if rules.seating.teams else []
+    team = [view.players[each] for team in teams if seat in team for each in team]
+    facts = [] if out else list(_own_facts(view, seat))
+    turn = seat == view.active and view.awaiting is not None and not _opening(view)
+    return Player(view.players[seat], score, unit, out, facts, listed(team, "and"), turn)
+
+
+def _opening(view: View) -> bool:
+    return view.awaiting == "dice" and view.due_place is None
+
+
+def _own_facts(view: View, seat: int) -> Iterator[Fact]:
+    rules = view.rules
+    for var in rules.variables:
+        if not var.per_player or not var.label or (var is rules.score and view.knows(var, seat)):
+            continue
+        dice = rules.packing.faces(view.read(var, seat)) if var.type is Type.DICE else None
+        if var.type is Type.TRUTH and view.knows(var, seat):
+            yield from [Fact(var.label)] * view.read(var, seat)
+        elif (dice != [] or var.seen or var.bag) and (value := _value(view, var, seat)):
+            yield Fact(f"{var.label}: {value}")
+    for threshold in rules.thresholds:
+        progress, title = progress_of(view, threshold, seat), spaced(threshold.name)
+        if rules.cards and threshold.kind == "bonus":
+            continue  # it has a row of the card
+        if view.read(threshold.reached, seat):
+            ends = threshold.kind in ("last_round", "game_over")
+            yield Fact(f"{title} reached" if ends else title)
+        elif progress and _is_own(threshold):
+            yield Fact(f"{title} at {progress[1]}", progress)
+
+
+# ---- The turn
+
+
+def facts_of(view: View) -> Iterator[Fact]:
+    rules = view.rules
+    if not view.awaiting:
+        return
+    if view.read(LAST_ROUND):
+        yield Fact("LAST ROUND")
+    if (gap := needed(view)) and isinstance(rules.standing, Read):
+        label = rules.standing.var.label
+        unit = f" ({label})" if label not in (None, "score", "total") else ""
+        yield Fact(f"{view.players[view.active]} needs {gap}{unit} to take the lead")
+    for var in rules.dice if view.read(THROWS) and not rules.has_bags else ():
+        waiting = len(rules.packing.waiting(view.read(var)))
+        if waiting and var.label and not var.seen:
+            yield Fact(f"{counted(waiting, 'die', 'dice')} to throw")
+    yield from _shared(view)
+    for threshold in (each for each in rules.thresholds if not _is_own(each)):
+        progress = progress_of(view, threshold, view.turn)
+        if progress and not view.read(threshold.reached) and progress[0] < progress[1]:
+            goal = f"to {threshold.unlocks}" if threshold.unlocks else f"for {threshold.name}"
+            yield Fact(f"{progress[1]} needed {spaced(goal)}", progress)
+    yield from _limits(view)
+    if view.turn != view.active and not view.sealing:
+        yield Fact(f"{view.players[view.turn]} is asked, in {view.players[view.active]}'s turn")
+    if rules.moved or rules.reversed:
+        order = [view.players[seat] for seat in view.order if view.read(PLAYING) >> seat & 1]
+        if len(order) > 2 and view.order != sorted(view.order):
+            yield Fact(f"Order of play: {', '.join(order)}")
+
+
+def _limits(view: View) -> Iterator[Fact]:
+    for number, action in enumerate(view.rules.actions):
+        own = not action.asked and view.turn == view.active
+        for limit in action.limits if own or view.read(OFFERED) >> number & 1 else ():
+            most, used = view.value(limit.most), view.value(limit.used)
+            if most is not None and used is not None and not view.unseen(limit.most):
+                yield Fact(f"{spaced(action.name).capitalize()}: {max(0, most - used)} left")
+
+
+def _shared(view: View) -> Iterator[Fact]:
+    told: set[Var] = set()
+    for claim in _claims(view.rules):
+        parts = {claim.who, *claim.picks}
+        if not parts & told and all(map(view.knows, parts)):
+            told |= parts
+            if view.read(claim.who) != NOBODY:
+                yield Fact(_claimed(view, claim))
+    for var in view.rules.variables:
+        if not var.label or var.per_player or var.type is Type.DICE or var in told:
+            continue
+        label = var.label[0].upper() + var.label[1:]
+        nothing = view.read(var) == (NOBODY if var.type is Type.PLAYER else 0)
+        if var.type is Type.TRUTH and view.knows(var):
+            yield from [Fact(label)] * view.read(var)
+        elif not nothing or var.type is Type.WORD or not view.knows(var):
+            yield Fact(f"{label}: {_value(view, var)}")
+
+
+class _Claim(NamedTuple):
+    """Variables in which a move writes its picks and its maker. They read best as that move."""
+
+    action: Action
+    who: Var
+    picks: tuple[Var, ...]
+
+
+@lru_cache(maxsize=32)
+def _claims(rules: Ruleset) -> list[_Claim]:
+    found = []
+    for action in (each for each in rules.actions if each.picks):
+        source = {var: var for var in (ME, *(pick.var for pick in action.picks))}
+        kept: dict[Var, Var] = {}
+        for step in rules.code[action.entry :]:  # as far as it runs straight
+            if not isinstance(step, Set | Tell):
+                break
+            if isinstance(step, Set) and isinstance(step.value, Read) and step.value.var in source:
+                source[step.var] = source[step.value.var]
+                if step.var.label and not step.var.per_player and step.var.type is not Type.DICE:
+                    kept[source[step.var]] = step.var
+        if ME in kept and all(pick.var in kept for pick in action.picks):
+            found.append(_Claim(action, kept[ME], tuple(kept[p.var] for p in action.picks)))
+    return found
+
+
+def _claimed(view: View, claim: _Claim) -> str:
+    said = [_value(view, var) for var in claim.picks]
+    if count_and_face(claim.action):
+        count = view.read(claim.picks[0])
+        said = [number_word(count), said[1] + "s" * (count != 1)]
+    return f"{_value(view, claim.who)}'s {spaced(claim.action.name)}: {' '.join(said)}"

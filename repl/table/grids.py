@@ -1,0 +1,155 @@
+"""What is drawn in rows and columns: a score card, each of its columns, and tables of values."""
+
+from collections.abc import Iterator
+
+from dicelang.dsl.core.ruleset import Axis, Box, Table, Threshold
+from dicelang.dsl.core.values import MEMBER, NOBODY, Type
+from dicelang.interpreter.engine.machine import Choice
+from dicelang.interpreter.engine.spelling import spaced
+from dicelang.interpreter.engine.view import View
+from dicelang.repl.table.facts import progress_of
+from dicelang.repl.table.model import Cell, Grid, Row
+
+
+def grids_of(view: View) -> list[Grid]:
+    return [*_cards(view), *_tables(view)]
+
+
+def _picking(view: View, kind: Type) -> dict[int, Choice]:
+    """The legal moves that pick just one value of this type, by that value."""
+    actions = view.rules.actions
+    return {
+        choice.picks[0]: choice
+        for choice in view.choices
+        if [pick.var.type for pick in actions[choice.action].picks] == [kind]
+    }
+
+
+# ---- Cards
+
+
+def _cards(view: View) -> list[Grid]:
+    """A grid for each column of the card; the last has the bonuses and the total too."""
+    rules, seats = view.rules, range(len(view.players))
+    offers, columns = _picking(view, Type.BOX), dict[str, list[Row]]()
+    for box in rules.boxes:
+        cells = [_box(view, box, seat, offers.get(box.number)) for seat in seats]
+        columns.setdefault(spaced(box.column or ""), []).append(Row(spaced(box.row), cells))
+    grids = [Grid(list(view.players), rows, title) for title, rows in columns.items()]
+    for grid in grids[-1:]:
+        for bonus in (each for each in rules.thresholds if each.kind == "bonus"):
+            grid.rows.append(Row(spaced(bonus.name), [_bonus(view, bonus, s) for s in seats]))
+        totals = [
+            str(view.read(rules.score, s)) if view.knows(rules.score, s) else "?" for s in seats
+        ]
+        grid.rows.append(Row("total", [Cell("total", total) for total in totals]))
+    return grids
+
+
+def _box(view: View, box: Box, seat: int, choice: Choice | None) -> Cell:
+    entries = box.entries[: view.read(box.used, seat)] if box.used else ()
+    written = " ".join(str(view.read(entry, seat)) for entry in entries)
+    if view.read(view.rules.filled, seat) >> box.number & 1:
+        return Cell("written", written or str(view.read(box.written, seat)))
+    if choice and seat == view.turn and (worth := view.points(choice)) is not None:
+        return Cell("offer", str(worth), view.speller.move(choice), written)
+    return Cell("open", before=written)
+
+
+def _bonus(view: View, threshold: Threshold, seat: int) -> Cell:
+    if view.read(threshold.reached, seat) and threshold.bonus:
+        hidden = view.unseen(threshold.bonus, seat)
+        return Cell("written", "?" if hidden else str(view.value(threshold.bonus, seat)))
+    progress = progress_of(view, threshold, seat)
+    return Cell("progress", f"{progress[0]}/{progress[1]}") if progress else Cell("open")
+
+
+# ---- Tables
+
+
+def _tables(view: View) -> Iterator[Grid]:
+    """Tables of single values over the same set share a grid, to be read against each other."""
+    together: dict[tuple[str, ...], list[Table]] = {}
+    for table in view.rules.tables:
+        if not table.label or table.cells[0].type is Type.DICE:
+            continue
+        if table.axes[1:]:
+            yield from _two_ways(view, table)
+        elif table.cells[0].type in MEMBER:
+            yield _sets(view, table)
+        else:
+            together.setdefault(tuple(_heads(view, table.axes[0])), []).append(table)
+    for heads, tables in together.items():
+        personal = [table for table in tables if table.cells[0].per_player]
+        rows = [
+            Row(
+                name if personal == [table] else _titled(table, name),
+                _cells(view, table, seat),
+            )
+            for table in tables
+            for seat, name in _owners(view, table)
+        ]
+        title = personal[0].label if len(personal) == 1 else spaced(tables[0].axes[0].name)
+        yield Grid(list(heads), rows, str(title))
+
+
+def _sets(view: View, table: Table) -> Grid:
+    """A set is long, so each player has a column."""
+    owners = _owners(view, table)
+    columns = [_cells(view, table, seat) for seat, _ in owners]
+    rows = zip(_heads(view, table.axes[0]), zip(*columns, strict=True), strict=True)
+    names = [name for _, name in owners]
+    return Grid(names, [Row(title, list(cells)) for title, cells in rows], str(table.label))
+
+
+def _two_ways(view: View, table: Table) -> Iterator[Grid]:
+    down, across = (_heads(view, axis) for axis in table.axes)
+    for seat, name in _owners(view, table):
+        cells, size = _cells(view, table, seat), len(across)
+        rows = [Row(title, cells[at * size : (at + 1) * size]) for at, title in enumerate(down)]
+        yield Grid(across, rows, _titled(table, name), name)
+
+
+def _owners(view: View, table: Table) -> list[tuple[int, str]]:
+    if not table.cells[0].per_player:
+        return [(view.turn, "")]
+    return list(enumerate(view.players))
+
+
+def _titled(table: Table, owner: str) -> str:
+    return f"{owner}'s {table.label}" if owner else str(table.label)
+
+
+def _heads(view: View, axis: Axis) -> list[str]:
+    return [view.speller.phrase(axis.type, member) for member in axis.members]
+
+
+def _cells(view: View, table: Table, seat: int) -> list[Cell]:
+    moves = _moves(view, table) if seat == view.turn else {}
+    found = []
+    for at, var in enumerate(table.cells):
+        value = view.read(var, seat)
+        if not view.knows(var, seat):
+            found.append(Cell("written", "?", moves.get(at)))
+        elif value == (NOBODY if var.type is Type.PLAYER else 0) and var.type is not Type.WORD:
+            found.append(Cell("open", move=moves.get(at)))
+        else:
+            text = "x" if var.type is Type.TRUTH else spaced(view.speller.word(var.type, value))
+            found.append(Cell("written", text, moves.get(at)))
+    return found
+
+
+def _moves(view: View, table: Table) -> dict[int, str]:
+    """By a cell's place in the table, the legal move whose picks are named for the table's axes."""
+    found = {}
+    for choice in view.choices:
+        picks = view.rules.actions[choice.action].picks
+        if [(p.var.name, p.var.type) for p in picks] != [(a.name, a.type) for a in table.axes]:
+            continue
+        keys = list(zip(table.axes, choice.picks, strict=True))
+        if all(key in axis.members for axis, key in keys):
+            at = 0
+            for axis, key in keys:
+                at = at * len(axis.members) + axis.members.index(key)
+            found[at] = view.speller.move(choice)
+    return found

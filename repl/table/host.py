@@ -1,0 +1,295 @@
+"""Runs one table for any front end. It alone holds the Game, and it keeps the save up to date.
+
+It never prints, reads or waits. A bot's decision is handed out as a `BotTurn`, to be thought about
+anywhere, and the move is handed back. It is for one thread: only a BotTurn may go to another.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from dicelang.dsl import DicelangError, Ruleset
+from dicelang.interpreter.engine.view import View
+from dicelang.interpreter.play.game import Game
+from dicelang.interpreter.play.seat import Seat
+from dicelang.interpreter.play.table import LastMove, Table, derived
+from dicelang.interpreter.progress import Progress
+from dicelang.interpreter.saves.savefile import SaveFile, fresh_path
+from dicelang.interpreter.text.events import Event
+from dicelang.interpreter.text.faces import read_hand
+from dicelang.interpreter.text.moves import spelt_out
+
+if TYPE_CHECKING:
+    from dicelang.interpreter.analysis.review import Review
+
+_BOT_MOVES = 100_000  # in a row
+
+
+class BotTurn(NamedTuple):
+    """All that a bot gets: its move is `make_bot(level, ...).move(view, seed)`."""
+
+    level: str
+    view: View
+    seed: int
+    version: int
+
+
+class Host:
+    def __init__(self, table: Table, file: SaveFile | None = None) -> None:
+        self._table, self._file = table, file
+        self.version = 0  # rises with every change, an undo too, so a stale move can be told
+        self.saved = True
+        self._notices: list[str] = []
+        self._bot_moves = 0
+        self.earlier: list[list[str]] = []  # the winners of each game before, this evening
+        self._seed: int | None = None  # if one was asked for
+        self._noted = self._progress()
+
+    @classmethod
+    def start(
+        cls,
+        rules: Ruleset,
+        players: Sequence[str],
+        bots: Mapping[str, str],
+        file: SaveFile | None = None,
+        *,
+        seed: int | None = None,
+        first: str | None = None,
+        manual_dice: bool = False,
+        practice: bool = False,
+    ) -> "Host":
+        """`bots` gives the level of each of the `players` that is a bot."""
+        game = Game(rules, players, seed=seed, first=first, manual_dice=manual_dice)
+        levels = {game.players[game.seat(name)]: level for name, level in bots.items()}
+        host = cls(Table(game, levels, practice), file)
+        host._seed = seed
+        return host
+
+    @classmethod
+    def resume(cls, path: Path, practice: bool = False) -> "Host":
+        file, table = SaveFile.resume(path)
+        table.practice |= practice
+        return cls(table, file)
+
+    def rematch(self) -> "Host":
+        """A new game for those who have not left, saved beside the others. Closes this one.
+
+        If this game's starter was named, the next player starts; else they throw for it again.
+        """
+        game = self._table.game
+        players = [name for name in game.players if name not in game.attendance.leaves]
+        order = [game.players[seat] for seat in self.view.order]
+        after = order.index(game.first) + 1 if game.first else 0
+        first = next(name for name in order[after:] + order if name in players)
+        host = Host.start(
+            game.rules,
+            players,
+            {name: level for name, level in self.bots.items() if name in players},
+            SaveFile(fresh_path(game.rules.title)) if self._file else None,
+            seed=None if self._seed is None else derived("rematch", self._seed),
+            first=first if game.first else None,
+            manual_dice=game.manual_dice,
+            practice=self.practice,
+        )
+        host.earlier, host.version = self._results(), self.version + 1
+        self.close()
+        host.save()
+        return host
+
+    # ---- What anyone may know
+
+    @property
+    def games(self) -> int:
+        """How many have been finished this evening."""
+        return len(self._results())
+
+    @property
+    def tally(self) -> dict[str, int]:
+        """The games that each player has won or shared this evening, most first."""
+        wins = Counter(dict.fromkeys(self.view.players, 0))
+        wins.update(name for winners in self._results() for name in winners)
+        return dict(wins.most_common())
+
+    def _results(self) -> list[list[str]]:
+        return self.earlier + [self.view.winners] * self._table.game.over
+
+    @property
+    def bots(self) -> dict[str, str]:
+        return dict(self._table.bots)
+
+    @property
+    def held(self) -> dict[str, str]:
+        """The sealed moves that were made before they fell due. The moves are secrets."""
+        return dict(self._table.held)
+
+    @property
+    def notes(self) -> list[str]:
+        """Who came and went, and what was taken back by agreement."""
+        return list(self._table.notes)
+
+    def seat(self, name: str | None = None) -> Seat:
+        """That player's handle; with no name, an onlooker's."""
+        return Seat(self._table, name, self._note_change)
+
+    @property
+    def view(self) -> View:
+        return self._table.game.view()
+
+    @property
+    def people(self) -> list[str]:
+        return self._table.people
+
+    @property
+    def practice(self) -> bool:
+        return self._table.practice
+
+    @property
+    def manual_dice(self) -> bool:
+        return self._table.game.manual_dice
+
+    @property
+    def before_last_move(self) -> int:
+        """A clock for `Seat.news`, from which to remind the players where they were."""
+        return self._table.game.before_last_move
+
+    def story(self) -> list[Event]:
+        """All of the news; with its secrets only once the game is over."""
+        return self._table.game.events_in_full()
+
+    def review(self, progress: Progress) -> "Review":
+        from dicelang.interpreter.analysis.review import review
+
+        return review(self._table.game, progress)
+
+    # ---- One keyboard for the whole table
+
+    def play(self, line: str, only: str | None = None, loosely: bool = False) -> None:
+        """Play for whoever is due. If `loosely`, a move's verb may be left out.
+
+        `only` is who will read a refusal; they are not told why another's move was refused.
+        """
+        game = self._table.game
+        theirs = only is not None and (game.player != only or ";" in line)
+        try:
+            if loosely and game.awaiting == "move" and not game.stopped:
+                line = spelt_out(game.view(game.player), line, guess=not game.manual_dice)
+            game.play(line, by=None if game.manual_dice else self.people)
+        except DicelangError:
+            if theirs and game.rules.hidden:
+                raise DicelangError("that line was refused") from None
+            raise
+        finally:
+            self._note_change()
+
+    def undo(self) -> str:
+        """Take back the last move by any person. Returns what it was."""
+        return self._changed(self._table.undo())
+
+    def last_move(self) -> LastMove:
+        """What `take_back` would take back. Raises IllegalMove, with the reason, if nothing."""
+        return self._table.last_move()
+
+    def take_back(self) -> str:
+        """As `undo`, and past open throws too. The caller has asked the table, unless `free`."""
+        return self._changed(self._table.take_back())
+
+    # ---- Who plays. Each returns a sentence for the table, or raises DicelangError with why not.
+
+    def hand_to_bot(self, name: str, level: str = "casual") -> str:
+        return self._changed(self._table.hand_to_bot(name, level))
+
+    def take_seat(self, name: str) -> str:
+        return self._changed(self._table.take_seat(name))
+
+    def leave(self, name: str) -> str:
+        return self._changed(self._table.leave(name))
+
+    def join(self, name: str) -> str:
+        return self._changed(self._table.join(name))
+
+    def _changed(self, told: str) -> str:
+        self._note_change()
+        return told
+
+    # ---- Bots
+
+    @property
+    def hint_seed(self) -> int:
+        return self._table.bot_seed
+
+    def bot_turn(self) -> BotTurn | None:
+        """The decision that is due, if it is a bot's."""
+        game, name = self._table.game, self._table.game.player
+        if game.awaiting != "move" or game.stopped or name is None or name in self.people:
+            return None
+        if self._bot_moves >= _BOT_MOVES:
+            raise DicelangError(f"the bots have made {_BOT_MOVES:,} moves; this game may never end")
+        return BotTurn(self._table.bots[name], game.view(name), self._table.bot_seed, self.version)
+
+    def play_for_bot(self, turn: BotTurn, move: str) -> bool:
+        """False, and nothing is played, if the game has changed while the bot thought."""
+        if turn.version != self.version:
+            return False
+        in_a_row = self._bot_moves + 1
+        self.seat(turn.view.name).play(move)
+        self._bot_moves = in_a_row
+        return True
+
+    # ---- For practice games
+
+    def fix(self, dice: str) -> None:
+        """Choose the next throw; with no dice, cancel that."""
+        game = self._table.game
+        if game.manual_dice:
+            raise DicelangError("with --manual-dice every throw is typed anyway")
+        if dice and len(game.rules.packing.kinds) == 1:
+            read_hand(game.rules.packing, dice, 0, exact=False)
+        game.fixed[:] = [dice] if dice else []
+
+    def reload(self, rules: Ruleset) -> str | None:
+        """As `Table.reload`."""
+        misfit = self._table.reload(rules)
+        self._note_change()
+        return misfit
+
+    # ---- The save
+
+    @property
+    def path(self) -> Path | None:
+        return self._file.path if self._file else None
+
+    def save(self) -> None:
+        """Each change does this. Trouble does not stop play: see `take_notices`."""
+        if self._file is None:
+            return
+        try:
+            self._file.sync(self._table)
+        except OSError as error:
+            if self.saved:
+                why = f"cannot save to {self.path}: {error.strerror}"
+                self._notices.append(f"warning: {why}. Play goes on, and each move tries again.")
+            self.saved = False
+        else:
+            if not self.saved:
+                self._notices.append(f"The whole game is now saved to {self.path}.")
+            self.saved = True
+
+    def take_notices(self) -> list[str]:
+        """What whoever runs the table has yet to be told about the save."""
+        notices, self._notices = self._notices, []
+        return notices
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+
+    def _progress(self) -> tuple[object, ...]:
+        game = self._table.game
+        return game, game.clock, game.stopped, len(self._table.notes), self.held
+
+    def _note_change(self) -> None:
+        if self._progress() != self._noted:
+            self._noted, self._bot_moves = self._progress(), 0
+            self.version += 1
+            self.save()

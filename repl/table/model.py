@@ -1,0 +1,129 @@
+"""The parts of a screen: plain data (`dataclasses.asdict` gives JSON), drawn with no rules."""
+
+from typing import Literal
+
+from dicelang.dsl.records import value_record
+from dicelang.interpreter.engine.view import Awaiting
+
+
+@value_record
+class Fact:
+    text: str
+    progress: tuple[int, int] | None = None  # so far, and needed
+
+
+@value_record
+class Player:
+    name: str
+    score: int | None  # None if the game does not show it, or it is a secret
+    unit: str  # such as "chips"; empty for a plain score
+    out: bool
+    facts: list[Fact]
+    team: str  # such as "Ann and Cy"; empty if there are no teams
+    turn: bool  # it is their turn, even if another is being asked
+
+
+@value_record
+class Die:
+    word: str  # as it is typed in a move, and listed in a Move's picks
+    face: str | None  # None if it is unseen or has not been thrown
+    pips: int | None  # if the face is drawn with them
+    kind: str  # empty if it is a secret
+
+
+@value_record
+class Panel:
+    """A place that holds dice. If `secret`, it is a cup: others may not see what this shows."""
+
+    title: str
+    dice: list[Die]
+    secret: bool
+    hand: str  # the name of what they make, where combos rank whole hands
+    bag: bool = False  # its dice have only kinds
+
+
+@value_record
+class Cell:
+    """`move` picks this cell. An `offer` shows what it would write there."""
+
+    kind: Literal["open", "offer", "written", "progress", "total"]
+    text: str = ""
+    move: str | None = None
+    before: str = ""  # what is written already in a box that has room for more
+
+
+@value_record
+class Row:
+    title: str
+    cells: list[Cell]
+
+
+@value_record
+class Grid:
+    columns: list[str]
+    rows: list[Row]
+    title: str = ""
+    owner: str = ""  # if each player has such a grid
+
+
+@value_record
+class Picker:
+    """One part of a move: `one` of the options, `some` of them, or some of these `dice`."""
+
+    name: str
+    kind: Literal["one", "some", "dice"]
+    of: str  # number, face, player, word, box or dice
+    options: list[str]
+    panel: int | None  # where those dice are shown, if they are
+
+
+@value_record
+class Move:
+    """`text` plays it. `picks` holds, for each Picker, the options that are chosen."""
+
+    text: str
+    picks: list[list[str]]
+    points: int | None
+    combos: str  # what makes up the points, if combos do
+    other_text: str | None  # the same move, naming the dice that it leaves
+    warning: str  # why it is surely a slip, if it is: ask before playing it
+
+
+@value_record
+class Offer:
+    """An action and its legal moves. A picker offers only what leads to one of these."""
+
+    verb: str
+    other_verb: str | None
+    about: str
+    pickers: list[Picker]
+    moves: list[Move]
+
+
+@value_record
+class Due:
+    """Real dice that are to be typed. `options` holds the words that each die can be typed as."""
+
+    prompt: str
+    options: list[list[str]]
+
+
+@value_record
+class Screen:
+    title: str
+    viewer: str | None
+    player: str | None  # who is to move or throw
+    awaiting: Awaiting
+    to_throw: int
+    winners: list[str]
+    stopped: str | None
+    players: list[Player]
+    grids: list[Grid]
+    panels: list[Panel]
+    facts: list[Fact]
+    offers: list[Offer]
+    round: int
+    active: str | None  # whose turn it is
+    order: list[str]  # of play; `players` stay in the order in which they sat down
+    sealing: list[str]  # who have yet to make a sealed move
+    due: Due | None

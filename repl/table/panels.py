@@ -1,0 +1,106 @@
+"""The dice on a screen: those on the table, and those that must be typed."""
+
+from collections import Counter
+from dataclasses import replace
+
+from dicelang.dsl.core.dice import Side
+from dicelang.dsl.core.ruleset import Table
+from dicelang.dsl.core.values import Split, Type, Var
+from dicelang.dsl.diagnostics import listed
+from dicelang.interpreter.engine.scoring import reasons
+from dicelang.interpreter.engine.spelling import counted, spaced
+from dicelang.interpreter.engine.view import View
+from dicelang.interpreter.text.faces import read_as_digits
+from dicelang.repl.table.model import Die, Due, Panel
+
+
+def die_of(view: View, side: Side) -> Die:
+    spotted = side.label == str(side.face) and max(side.die.sides) <= 6
+    face = None if side.face is None else side.label
+    pips = side.face if spotted and side.face in range(1, 7) else None
+    return Die(view.speller.side(side), face, pips, side.die.name)
+
+
+def places_of(view: View) -> list[Var]:
+    """The dice worth drawing: the table's and the viewer's own, unless they wait to be thrown."""
+    held = {var: view.read(var, view.seat) for var in view.rules.dice if var.label}
+    faces = view.rules.packing.faces
+    return [var for var, dice in held.items() if dice and (var.seen or var.bag or faces(dice))]
+
+
+def panels_of(view: View, places: list[Var]) -> list[Panel]:
+    tables = (t for t in view.rules.tables if t.label and t.cells[0].type is Type.DICE)
+    panels = [_panel(view, var) for var in places] + [_table(view, table) for table in tables]
+    return [panel for panel in panels if panel.dice]
+
+
+def sides_of(view: View, var: Var, seat: int | None) -> list[Side]:
+    """In the order in which they are read."""
+    sides = list(view.rules.packing.each(view.read(var, seat)))
+    if var in read_as_digits(view.rules):
+        sides.sort(key=lambda side: side.face or 0, reverse=True)
+    return sides
+
+
+def _dice(view: View, var: Var) -> list[Die]:
+    dice = [die_of(view, side) for side in sides_of(view, var, view.seat)]
+    if var.conceals == "faces" or view.knows(var, view.seat):
+        return dice
+    return [Die("?", None, None, "") for _ in dice]
+
+
+def _owner(view: View, var: Var) -> str:
+    return f"{view.name or view.players[view.turn]}'s " if var.per_player else ""
+
+
+def _panel(view: View, var: Var) -> Panel:
+    picks_score = any(isinstance(action.points, Split) for action in view.rules.actions)
+    rankings = (group.split for group in view.rules.combos if group.dice is var and not picks_score)
+    hand = next((combos_in(view, split, view.read(var, view.seat)) for split in rankings), "")
+    return Panel(f"{_owner(view, var)}{var.label}", _dice(view, var), bool(var.seen), hand, var.bag)
+
+
+def _table(view: View, table: Table) -> Panel:
+    """Its dice lie together, each named for its entry."""
+    dice = [
+        replace(die, kind=_entry(cell))
+        for cell in table.cells
+        for die in _dice(view, cell)
+        if die.face or cell.seen
+    ]
+    first = table.cells[0]
+    return Panel(f"{_owner(view, first)}{table.label}", dice, bool(first.seen), "")
+
+
+def _entry(cell: Var) -> str:
+    return spaced(cell.name.partition("(")[2].removesuffix(")"))
+
+
+def combos_in(view: View, split: Split, dice: int) -> str:
+    """`alike 200 + five 50`; or just `alike`, if that is all."""
+    why = "" if view.unseen(split) else reasons(view.speller, split, dice, list(view.state))
+    return why.partition(" = ")[0] if " + " in why else why.rpartition(" ")[0]
+
+
+def due_of(view: View) -> Due | None:
+    if view.awaiting != "dice":
+        return None
+    kinds, dice = view.rules.packing.kinds, counted(view.dice, "die", "dice")
+    place = view.due_place
+    if place is None:
+        faces = [str(face + 1) for face in range(view.rules.seating.opener[1])]
+        return Due(f"{view.player} throws {dice} for who starts", [faces] * view.dice)
+    if view.drawing:
+        names = [die.name for die in kinds]
+        prompt = f"{view.player} draws {dice}: {listed(names)}"
+        return Due(prompt, [names] * view.dice)
+    sides = [side for side in view.rules.packing.sides if side.face is not None]
+    options = [[side.label for side in sides if side.die.name == kind] for kind in view.due_kinds]
+    if kinds[1:] and view.due_kinds:
+        runs = Counter(view.due_kinds)
+        which = ", then ".join(f"{count} {kind}" for kind, count in runs.items())
+        dice += f" ({which})" if len(runs) > 1 else f" ({view.due_kinds[0]})"
+    if len([var for var in view.rules.dice if not var.bag]) > 1 or place.seen:
+        dice += f" for the {place.label or _entry(place) or spaced(place.name)}"
+    any_kind = [[view.speller.side(side) for side in sides]] * view.dice
+    return Due(f"{view.player} throws {dice}", options or any_kind)

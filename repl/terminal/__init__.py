@@ -1,0 +1,1 @@
+"""A table at a terminal: keys in, drawings out."""

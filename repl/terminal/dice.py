@@ -1,0 +1,79 @@
+"""Draw dice: as pictures five lines high, or on one line."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from dicelang.repl.style import Line, beside, columns, has_unicode, pad, width, wrapped
+from dicelang.repl.table.model import Die, Panel
+
+_PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}  # places in a 3 by 3 grid
+_FACE, _PITCH = 7, 10  # columns inside a die, and from one die to the next
+
+
+def panels(all_panels: Sequence[Panel], pictures: bool) -> list[Line]:
+    """Pictures go to as many panels, from the first, as fit side by side."""
+    drawable = [panel for panel in all_panels if pictures and not panel.bag and _fits(panel.dice)]
+    while drawable:
+        titled = len(all_panels) > 1
+        if lines := beside([_pictured(panel, titled) for panel in drawable]):
+            rest = (panel for panel in all_panels if panel not in drawable)
+            return lines + [line for panel in rest for line in _in_words(panel)]
+        drawable.pop()
+    return [line for panel in all_panels for line in _in_words(panel)]
+
+
+def row(dice: Sequence[Die], secret: bool = False) -> list[Line]:
+    """Pictures; or nothing, if they do not fit in a row."""
+    if not _fits(dice):
+        return []
+    named = _mixed(dice)
+    faces = [_die(die, secret, named) for die in dice]
+    return [[piece for face in faces for piece in face[line]] for line in range(5)]
+
+
+def _fits(dice: Sequence[Die]) -> bool:
+    short = all(width(die.face or "") <= _FACE for die in dice)
+    return short and 0 < len(dice) * _PITCH < columns()
+
+
+def _mixed(dice: Sequence[Die]) -> bool:
+    """Whether the kinds of these dice need telling."""
+    return len({die.kind for die in dice}) > 1 or any(d.word not in (d.face, "?") for d in dice)
+
+
+def _title(panel: Panel) -> str:
+    return f"{panel.title} ({panel.hand})" if panel.hand else panel.title
+
+
+def _pictured(panel: Panel, titled: bool) -> list[Line]:
+    title: list[Line] = [[("dim", _title(panel))]] if titled or _title(panel) != "hand" else []
+    return title + row(panel.dice, panel.secret)
+
+
+def _in_words(panel: Panel) -> list[Line]:
+    if panel.bag:
+        kinds = Counter(die.kind or "unseen" for die in panel.dice)
+        said = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
+    elif _mixed(panel.dice):
+        said = " ".join(f"{die.kind}:{die.face}" if die.face else die.word for die in panel.dice)
+    else:
+        said = " ".join(die.word for die in panel.dice)
+    return wrapped(f"{_title(panel)}: {said}", hang=2)
+
+
+def _die(die: Die, secret: bool, named: bool) -> list[Line]:
+    top, wall, bottom, pip = ("╭─╮", "│", "╰─╯", "●") if has_unicode() else ("+-+", "|", "+-+", "o")
+    style = "cup" if die.face is None and secret else "one" if die.face == "1" else "die"
+    if die.pips:
+        grid = [pip if str(at) in _PIPS[die.pips] else " " for at in range(9)]
+        rows = [f" {' '.join(grid[at : at + 3])} " for at in (0, 3, 6)]
+    else:
+        label = die.face or "?" * secret
+        rows = [" " * _FACE, pad(" " * ((_FACE - width(label)) // 2) + label, _FACE), " " * _FACE]
+    foot = pad(die.kind, _FACE).rstrip() if named else ""
+    edge = f"{die.kind} edge" if die.kind in ("red", "green", "yellow", "blue") else "dim"
+    return [
+        [(edge, top[0] + top[1] * _FACE + top[2] + " ")],
+        *([(edge, wall), (style, text), (edge, wall + " ")] for text in rows),
+        [(edge, bottom[0] + foot + bottom[1] * (_FACE - width(foot)) + bottom[2] + " ")],
+    ]

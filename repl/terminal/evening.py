@@ -1,0 +1,83 @@
+"""One game after another at a terminal: the tally, the review, and a rematch in one key."""
+
+import signal
+import sys
+from dataclasses import asdict
+
+from dicelang.dsl import DicelangError
+from dicelang.interpreter.engine.spelling import counted
+from dicelang.repl.bots import Bots
+from dicelang.repl.reports import advice as advice_report
+from dicelang.repl.style import emit, is_terminal, note, show, working, wrapped
+from dicelang.repl.table.host import Host
+from dicelang.repl.terminal.keyboard import Keyboard
+from dicelang.repl.terminal.session import Session, refusal
+
+
+def keyboard() -> Keyboard:
+    if is_terminal(sys.stdin) and is_terminal(sys.stdout):
+        from dicelang.repl.terminal.prompt import Terminal
+
+        return Terminal()
+    return Keyboard()
+
+
+def review(host: Host, as_json: bool = False) -> None:
+    with working() as progress:
+        found = host.review(progress)
+    if as_json:
+        emit(asdict(found))
+    else:
+        show(*advice_report.review(found))
+
+
+class Evening:
+    """`host` is that of the game in hand. With `only`, the screen is that player's."""
+
+    def __init__(self, host: Host, keys: Keyboard, bots: Bots, only: str | None) -> None:
+        self.host, self.keys, self.bots, self.only = host, keys, bots, only
+
+    def run(self, since: int) -> None:
+        """Until the table stops. The news is told from the clock `since`."""
+        if self.keys.interactive:  # so that a private screen is given back
+            signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
+        session: Session | None = self._session(since)
+        while session:
+            session.run()
+            if self.host.view.awaiting or not self.keys.interactive or not self.host.people:
+                return
+            try:
+                session = self._afterwards(session)
+            except EOFError:
+                return
+
+    def _session(self, since: int) -> Session:
+        view = self.host.view
+        hints = ["best"] if self.host.people and view.rules.actions else []
+        self.bots.prepare([*self.host.bots.values(), *hints], view.rules, len(view.players))
+        return Session(self.host, self.keys, self.bots, self.only, since)
+
+    def _afterwards(self, session: Session) -> Session | None:
+        host, decided = self.host, bool(self.host.before_last_move)
+        if host.games > 1 and host.view.players[1:]:
+            wins = ", ".join(f"{name} {count}" for name, count in host.tally.items())
+            show("", *wrapped(f"Wins after {counted(host.games, 'game')}: {wins}.", "bold"))
+        more = "  v review, and who was lucky  u undo" * decided
+        show("")
+        while not host.view.awaiting:
+            key = self.keys.key(f"r rematch{more}  q quit:", "rqn" + "vyu" * decided)
+            try:
+                if key == "r":
+                    self.host = host.rematch()
+                    self.only = self.only if self.only in self.host.view.players else None
+                    note(f"Game {self.host.games + 1}.")
+                    return self._session(0)
+                if key == "u":
+                    session.obey("/undo")
+                elif key in ("v", "y"):
+                    review(host)
+                else:
+                    return None
+            except DicelangError as error:
+                show(*refusal(error))
+        return session

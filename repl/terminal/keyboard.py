@@ -1,0 +1,59 @@
+"""Where lines come from when there is no terminal to edit them in."""
+
+import sys
+from collections.abc import Mapping, Sequence
+
+from dicelang.repl.style import Line, show
+from dicelang.repl.table.model import Screen
+from dicelang.repl.terminal.board import can_do
+
+
+class Redraw(Exception):
+    """The window has changed size, or been cleared. What was being typed is kept."""
+
+
+class Keyboard:
+    """Plain lines in and out. `Terminal` adds editing, pauses and a private screen.
+
+    Whatever reads raises EOFError at the end of the input.
+    """
+
+    interactive = False
+
+    def ask(self, prompt: str, choices: Mapping[str, str] | None = None) -> str:
+        """`choices` are offered as completions, each with a few words about it."""
+        show(prompt)
+        line = sys.stdin.readline(100_000) if sys.stdin else ""
+        if not line:
+            raise EOFError
+        return line.strip().lstrip("\ufeff")
+
+    def move(self, screen: Screen) -> str:
+        """A line from whoever is to play. May raise Redraw."""
+        return self.ask(f"{screen.due.prompt if screen.due else screen.player}: {can_do(screen)}")
+
+    def confirm(self, question: str) -> bool:
+        return self.ask(f"{question} (y/N)").lower() in ("y", "yes")
+
+    def key(self, prompt: str, keys: str) -> str:
+        """One of these keys; or nothing, for Enter."""
+        return self.ask(prompt).lower()[:1]
+
+    def page(self, lines: Sequence[Line]) -> None:
+        show(*lines)
+
+    def wait(self, prompt: str) -> None:
+        """Until Enter is pressed."""
+
+    def linger(self, beats: int = 1) -> bool:
+        """Long enough to follow what a bot did. True if a key has just cut it short."""
+        return False
+
+    def forget_keys(self) -> None:
+        """After a wait: what was typed meanwhile was not meant for the next prompt."""
+
+    def hide(self) -> None:
+        """Go to an empty screen, of which nothing will be left."""
+
+    def unhide(self) -> None:
+        """Give the ordinary screen back."""

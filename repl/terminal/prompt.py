@@ -1,0 +1,197 @@
+"""A real terminal, on prompt-toolkit: line editing, single keys, pauses and a private screen."""
+
+import math
+import os
+import shutil
+import sys
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from prompt_toolkit import PromptSession
+from prompt_toolkit.application import Application
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion, WordCompleter
+from prompt_toolkit.document import Document
+from prompt_toolkit.history import InMemoryHistory
+from prompt_toolkit.input import create_input
+from prompt_toolkit.input.typeahead import clear_typeahead
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.keys import Keys
+
+from dicelang.dsl.source import fold, printable
+from dicelang.interpreter.engine.spelling import spaced
+from dicelang.repl import interrupts
+from dicelang.repl.style import Line, rows, show, wrapped
+from dicelang.repl.table.model import Screen
+from dicelang.repl.terminal.board import can_do
+from dicelang.repl.terminal.keyboard import Keyboard, Redraw
+from dicelang.repl.terminal.requests import COMMANDS
+
+_PACE = 0.7  # seconds after each move by a bot
+_CLEAR, _ERASE_LINE = "\x1b[H\x1b[2J", "\r\x1b[K"
+# The alternate screen has no scrollback, into which clearing would push the secrets.
+_TO_PRIVATE, _TO_PUBLIC = "\x1b[?1049h", "\x1b[?1049l"
+
+
+class Moves(Completer):
+    """First the verbs, then the legal moves that go on from what is typed."""
+
+    def __init__(self, screen: Screen) -> None:
+        self.offers = screen.offers
+
+    def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
+        typed = document.text_before_cursor.lstrip()
+        for text, about in self._moves() if " " in typed else self._verbs(bool(typed)):
+            if text and spaced(fold(text)).startswith(spaced(fold(typed))):
+                yield Completion(text, -len(typed), printable(text), printable(about))
+
+    def _verbs(self, commands: bool) -> Iterator[tuple[str | None, str]]:
+        for offer in self.offers:
+            yield offer.verb + " " * bool(offer.pickers), offer.about
+            yield offer.other_verb and f"{offer.other_verb} ", ""
+        if commands:
+            yield from ((name, each.about) for name, each in COMMANDS.items() if not each.practice)
+
+    def _moves(self) -> Iterator[tuple[str | None, str]]:
+        for move in (move for offer in self.offers for move in offer.moves):
+            for text in (move.text, move.other_text):
+                yield text, "" if move.points is None else str(move.points)
+
+
+class Terminal(Keyboard):
+    interactive = True
+
+    def __init__(self) -> None:
+        # In memory only, and apart for each player's private screen: a move can tell of secrets.
+        self._histories: dict[tuple[str | None, bool], InMemoryHistory] = {}
+        self._input = create_input()
+        self._private = False
+        self._skipping = False  # a key was pressed in a pause: no more of them until a prompt
+        self._half_typed = ""
+
+    def ask(self, prompt: str, choices: Mapping[str, str] | None = None) -> str:
+        about = {word: printable(text) for word, text in (choices or {}).items()}
+        words = WordCompleter(list(about), ignore_case=True, meta_dict=about, sentence=True)
+        session = PromptSession[str](completer=words, complete_while_typing=False)
+        return self._read(session, printable(prompt) + " ").strip()
+
+    def move(self, screen: Screen) -> str:
+        bindings, size = KeyBindings(), shutil.get_terminal_size()
+        session = PromptSession[str](
+            history=self._histories.setdefault((screen.viewer, self._private), InMemoryHistory()),
+            completer=Moves(screen),
+            complete_while_typing=False,
+            reserve_space_for_menu=6,
+            bottom_toolbar=printable(
+                f" {screen.player}: {can_do(screen)}  |  Tab, help, hint, quit"
+            ),
+            key_bindings=bindings,
+        )
+
+        def redraw() -> None:
+            self._half_typed, session.app.erase_when_done = session.default_buffer.text, True
+            session.app.exit(exception=Redraw)
+
+        def watch_size(app: Application[str]) -> None:
+            if shutil.get_terminal_size() != size and app.is_running and not app.is_done:
+                redraw()
+
+        bindings.add("c-l")(lambda _: redraw())
+        session.app.after_render += watch_size
+        prompt = printable(f"{screen.due.prompt if screen.due else screen.player}> ")
+        typed, self._half_typed = self._half_typed, ""
+        try:
+            return self._read(session, [("bold", prompt)], default=typed)
+        except Redraw:
+            _write(_CLEAR)
+            raise
+
+    def key(self, prompt: str, keys: str) -> str:
+        def press(key: str, event: KeyPressEvent) -> None:
+            event.app.exit(result=key)
+
+        bindings = KeyBindings()
+        bindings.add(Keys.Any)(lambda _: None)
+        for key in keys:
+            bindings.add(key)(partial(press, key))
+            bindings.add(key.upper())(partial(press, key))
+        self.forget_keys()
+        try:
+            return self._read(PromptSession(key_bindings=bindings), printable(prompt) + " ")
+        finally:
+            self.forget_keys()
+
+    def page(self, lines: Sequence[Line]) -> None:
+        """The private screen cannot be scrolled back."""
+        size = max(5, rows() - 3) if self._private else len(lines) + 1
+        for start in range(0, len(lines), size):
+            if start:
+                self.wait("Press Enter for more.")
+            show(*lines[start : start + size])
+
+    def wait(self, prompt: str) -> None:
+        text = "\n".join(line[0][1] for line in wrapped(prompt))
+        session = PromptSession[str](erase_when_done=True)
+        if fold(self._read(session, [("reverse", text), ("", " ")])).strip() == "quit":
+            raise EOFError
+
+    def linger(self, beats: int = 1) -> bool:
+        pause = beats * _pace()
+        if self._skipping or not pause:
+            return False
+        end = time.monotonic() + pause
+        with self._input.raw_mode():
+            _write(_ERASE_LINE + "(any key skips ahead)")
+            try:
+                while not self._skipping and time.monotonic() < end:
+                    time.sleep(0.02)
+                    self._skipping = self._pressed()
+            finally:
+                _write(_ERASE_LINE)
+        return self._skipping
+
+    def forget_keys(self) -> None:
+        with self._input.raw_mode():
+            while self._pressed():
+                pass
+        clear_typeahead(self._input)
+        _write(_ERASE_LINE)
+
+    def hide(self) -> None:
+        _write(_TO_PRIVATE * (not self._private) + _CLEAR)
+        self._private = True
+        interrupts.last_words(_CLEAR + _TO_PUBLIC)
+
+    def unhide(self) -> None:
+        if self._private:
+            _write(_CLEAR + _TO_PUBLIC)
+            self._private = False
+            interrupts.last_words("")
+
+    def _pressed(self) -> bool:
+        """In raw mode, where Ctrl-C is a key like any other."""
+        keys = [press.key for press in self._input.read_keys() + self._input.flush_keys()]
+        if Keys.ControlC in keys:
+            raise KeyboardInterrupt
+        return any(key != Keys.CPRResponse for key in keys)
+
+    def _read(self, session: PromptSession[str], prompt: Any, default: str = "") -> str:
+        self._skipping = False
+        try:
+            return session.prompt(prompt, default=default)
+        finally:
+            interrupts.listen()
+
+
+def _pace() -> float:
+    try:
+        pace = float(os.environ.get("DICELANG_PACE", _PACE))
+    except ValueError:
+        return _PACE
+    return pace if math.isfinite(pace) else _PACE
+
+
+def _write(codes: str) -> None:
+    sys.stdout.write(codes)
+    sys.stdout.flush()

@@ -1,0 +1,123 @@
+"""The questions before a game: who plays, and with which options."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dicelang.dsl import DicelangError, Ruleset, load
+from dicelang.dsl.compile.options import spell
+from dicelang.dsl.diagnostics import listed
+from dicelang.dsl.source import fold
+from dicelang.interpreter.play.levels import check_level, levels_of
+from dicelang.interpreter.play.players import seated
+from dicelang.repl.style import error_lines, show, table, wrapped
+from dicelang.repl.terminal.keyboard import Keyboard
+from dicelang.repl.terminal.requests import rule_sheet
+from dicelang.repl.terminal.session import refusal
+
+_BETWEEN = re.compile(r"[,，]| (?:and|&|vs) | (?=(?:bot|computer)\b)", re.I)  # names
+_WAYS = {
+    "real": "throw real dice, and type what they show",
+    "host": "everyone plays on their own phone",
+    "rules": "read the rule sheet",
+}
+
+
+class Seats(NamedTuple):
+    names: list[str]
+    bots: dict[str, str]  # each bot's level
+
+    @property
+    def typed(self) -> str:
+        """As they would be given to `ask_who`."""
+        return ", ".join(f"{n}={self.bots[n]}" if n in self.bots else n for n in self.names)
+
+
+class Way(NamedTuple):
+    """How a game is to be played."""
+
+    settings: dict[str, str]
+    real_dice: bool = False
+    hosted: bool = False
+
+
+def read_seats(rules: Ruleset, text: str) -> Seats:
+    """`Ann, bot, Robo=best`. Bots fill the seats that the rules still need."""
+    typed = [entry.strip() for entry in _BETWEEN.split(text) if entry.strip()]
+    typed = typed or ["Player", "bot"][: rules.seating.most]
+    enough = next((size for size in rules.seating.sizes if size >= len(typed)), 0)
+    seats = Seats([], {})
+    for entry in typed + ["bot"] * (enough - len(typed)):
+        name, sign, level = (part.strip() for part in entry.partition("="))
+        if fold(name) in ("bot", "computer"):
+            name, sign = f"Bot {len(seats.bots) + 1}" if seats.bots else "Bot", "="
+        seats.names.append(name)
+        if sign:
+            seats.bots[name] = check_level(level or "casual", rules)
+    seated(rules, seats.names)
+    return seats
+
+
+def ask_who(rules: Ruleset, keys: Keyboard, last: str = "") -> Seats:
+    """`last` is what was typed for the last table, which Enter seats again if these rules allow."""
+    try:
+        usual = read_seats(rules, last).typed if last else ""
+    except DicelangError:
+        usual = ""
+    levels = listed(f"`bot={level}`" for level in levels_of(rules) if level != "casual")
+    how = f"Put commas between names. `bot` is the computer; so is {levels}."
+    show(*wrapped("Who is playing?", "bold"), *wrapped(how, "dim"))
+    while True:
+        typed = keys.ask(
+            f"Names (or Enter, {f'for {usual}' if usual else 'to play the computer'}):"
+        )
+        try:
+            seats = read_seats(rules, typed or usual)
+        except DicelangError as error:
+            show(*wrapped(str(error), "bad"))
+        else:
+            show("")
+            return seats
+
+
+def ask_how(ruleset: str, rules: Ruleset, keys: Keyboard, way: Way) -> tuple[Ruleset, Way]:
+    """`rules` are those of `ruleset` with the settings of `way`, before and after."""
+    while True:
+        show(*table(_choices(rules, way), heading=False, indent="  "))
+        words = {f"{name}=": option.about for name, option in rules.options.items()} | _WAYS
+        while True:
+            typed = keys.ask("Enter to go on, or type one of these:", words)
+            if not typed or fold(typed) == "host":
+                return rules, way._replace(hosted=bool(typed))
+            if fold(typed) == "rules":
+                show(*rule_sheet(rules))
+                break
+            if fold(typed) == "real":
+                way = way._replace(real_dice=not way.real_dice)
+                break
+            try:
+                settings = way.settings | _settings(typed, rules)
+                rules, way = load(ruleset, settings), way._replace(settings=settings)
+                break
+            except DicelangError as error:
+                show(*error_lines(error) if "\n" in str(error) else refusal(error))
+
+
+def _choices(rules: Ruleset, way: Way) -> Sequence[list[str]]:
+    rows = []
+    for name, option in rules.options.items():
+        among = f" ({listed(option.choices)})" if option.choices else ""
+        rows.append([f"{name}={spell(option.value)}", option.about + among])
+    ways = _WAYS | ({"real": "real dice are ON; this turns them off"} if way.real_dice else {})
+    return rows + [list(each) for each in ways.items()]
+
+
+def _settings(typed: str, rules: Ruleset) -> dict[str, str]:
+    """`target=500`, `target 500`, or the name alone of a switch, which turns it over."""
+    name, value = (*re.split(r"\s*=\s*|\s+", typed, maxsplit=1), "")[:2]
+    option = rules.options.get(fold(name))
+    if option and not value and isinstance(option.value, bool):
+        value = spell(not option.value)
+    if not value:
+        raise DicelangError(f"type an option as NAME=VALUE, or {listed(f'`{w}`' for w in _WAYS)}")
+    return {fold(name): value}

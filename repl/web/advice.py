@@ -1,0 +1,123 @@
+"""Bots' moves, hints, odds and the review: all that may take a while, and so runs in a thread.
+
+Advice is made from one view, and is laid out as the sections of a rule sheet are.
+"""
+
+import asyncio
+import threading
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from fractions import Fraction
+from functools import partial
+from typing import TypeVar
+
+from dicelang.dsl import DicelangError
+from dicelang.interpreter.bots import Bot, make_bot
+from dicelang.interpreter.engine.view import View
+from dicelang.interpreter.progress import silent
+from dicelang.interpreter.sheet.data import Section, Table
+from dicelang.repl.reports.figures import percent
+from dicelang.repl.table.host import BotTurn, Host
+from dicelang.repl.web import limits
+from dicelang.repl.web.match import Match
+from dicelang.repl.web.messages import Message, Refused
+
+Advice = asyncio.Future[list[Section]]
+_T = TypeVar("_T")
+_HINTS, _CHANCES = 8, 100  # rows
+
+
+def excuse(error: BaseException) -> str:
+    """Only our own errors are made from a view, and so are fit to send."""
+    return str(error) if isinstance(error, DicelangError) else "that could not be worked out"
+
+
+class Thinkers:
+    """If `repeatable`, the bots that play take the time that they need, and never guess."""
+
+    def __init__(self, repeatable: bool) -> None:
+        self._repeatable = repeatable
+        self._bots: dict[tuple[str, int, bool], Bot] = {}
+        self._pending: dict[str, Advice] = {}  # by who asked
+        self._review: tuple[int, Advice] | None = None  # and the stamp that it is for
+
+    async def prepare(self, host: Host) -> None:
+        """So that each bot starts to get ready before it is needed."""
+        for level in set(host.bots.values()):
+            if (level, len(host.view.players), self._repeatable) not in self._bots:
+                await _in_thread(partial(self._bot, level, host.view, self._repeatable))
+
+    def move(self, turn: BotTurn) -> asyncio.Future[str]:
+        bot = partial(self._bot, turn.level, turn.view, self._repeatable)
+        return _in_thread(lambda: bot().move(turn.view, turn.seed))
+
+    def advise(self, match: Match, name: str | None, question: Message) -> Advice:
+        """A `hint` or the `odds` for that player, or the `review`, which everyone shares."""
+        host, view = match.host, match.host.seat(name).view
+        if question.type == "review":
+            if view.awaiting:
+                raise Refused("the review comes when the game is over")
+            if self._review is None or self._review[0] != match.stamp:
+                self._review = match.stamp, _in_thread(partial(_review, host))
+            return self._review[1]
+        view = view.early or view
+        if name is None or not (view.choices or question.text):
+            raise Refused("there is no move to choose just now")
+        self._pending = {who: job for who, job in self._pending.items() if not job.done()}
+        if name in self._pending or len(self._pending) >= limits.QUESTIONS:
+            raise Refused("still working on an earlier question; ask again in a moment")
+        hint, odds = partial(self._hint, view, host.hint_seed), partial(_odds, view, question.text)
+        self._pending[name] = _in_thread(hint if question.type == "hint" else odds)
+        return self._pending[name]
+
+    def _bot(self, level: str, view: View, wait: bool) -> Bot:
+        key = level, len(view.players), wait
+        if key not in self._bots:
+            self._bots[key] = make_bot(level, view.rules, len(view.players), wait=wait)
+        return self._bots[key]
+
+    def _hint(self, view: View, seed: int) -> list[Section]:
+        given = self._bot("best", view, wait=False).advise(view, seed)
+        rows = tuple(
+            (view.speller.move(choice), percent(worth) if given.chance else f"{worth:.2f}")
+            for choice, worth in given.ranking[:_HINTS]
+        )
+        table, notes = Table(("Move", "Worth"), rows), (given.note,) if given.note else ()
+        return [Section("", (f"By {given.worth}:",), tables=(table,), notes=notes)]
+
+
+def _odds(view: View, question: str) -> list[Section]:
+    from dicelang.interpreter.odds import position
+
+    if not question:
+        return [_chances(each.title, each.rows) for each in position.chances(view, silent)]
+    found = position.asked(view, question)
+    return [_chances(question, found.chances, *found.notes)]
+
+
+def _chances(title: str, chances: Mapping[str, Fraction], *notes: str) -> Section:
+    rows = tuple((name, percent(chance)) for name, chance in chances.items())
+    if more := len(rows[_CHANCES:]):
+        notes += (f"And {more:,} more.",)
+    return Section("", (title,), tables=(Table(("", "Chance"), rows[:_CHANCES]),), notes=notes)
+
+
+def _review(host: Host) -> list[Section]:
+    found = host.review(silent)
+    accounts = [Section(account.name, tuple(account.sentences)) for account in found.players]
+    return [Section("", (found.summary,)), *accounts]
+
+
+def _in_thread(job: Callable[[], _T]) -> asyncio.Future[_T]:
+    """Unlike with `asyncio.to_thread`, a long job does not keep the process from ending."""
+    future: Future[_T] = Future()
+
+    def work() -> None:
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(job())
+            except Exception as error:
+                future.set_exception(error)
+
+    threading.Thread(target=work, daemon=True).start()
+    return asyncio.wrap_future(future)

@@ -1,0 +1,77 @@
+"""What a device may say. Nothing else gets past `read`, so the room need not check a type."""
+
+import json
+from dataclasses import dataclass
+from typing import get_type_hints
+
+from dicelang.dsl import DicelangError
+
+
+class Refused(DicelangError):
+    """The request was understood, and the answer is no. The connection stays open."""
+
+
+class Dismissed(DicelangError):
+    """The connection is to be closed, and this is why."""
+
+
+@dataclass(frozen=True)
+class Message:
+    type: str
+    name: str = ""  # of a player
+    text: str = ""  # a move, a question, or a bot's level
+    token: str = ""  # a seat's
+    key: str = ""  # the host's
+    client: str = "page"  # or `terminal` or `script`
+    at: int | None = None  # the stamp of the position that was on the screen
+    yes: bool = False
+    place: int = 0  # in the order of the seats
+
+
+FIELDS = {  # each type of message, and the fields that it may have
+    "hello": {"token", "key", "client", "name"},
+    "ping": set(),
+    "sit": {"name"},
+    "leave": set(),
+    "add_bot": {"text"},
+    "remove": {"name"},
+    "reseat": {"name", "place"},
+    "start": set(),
+    "move": {"text", "at"},
+    "take_back": {"at"},
+    "vote": {"yes", "at"},
+    "hint": set(),
+    "odds": {"text"},
+    "review": set(),
+    "rematch": set(),
+    "to_bot": {"name"},
+    "from_bot": set(),
+    "free": {"name"},
+}
+CLIENTS = ("page", "terminal", "script")
+_TYPES = get_type_hints(Message)
+
+
+def read(text: str | None) -> Message:
+    """Raises Dismissed: none of our own clients sends a malformed message."""
+    try:
+        data = json.loads(text or "")
+    except (ValueError, RecursionError):
+        raise Dismissed("a message is one JSON object, sent as text") from None
+    kind = data.get("type") if isinstance(data, dict) else None
+    if not isinstance(kind, str) or kind not in FIELDS:
+        raise Dismissed("that is not a type of message")
+    if not set(data) <= {"type", *FIELDS[kind]}:
+        raise Dismissed(f"`{kind}` has no such field")
+    for field, value in data.items():
+        if not isinstance(value, _TYPES[field]) or not _is_unicode(value):
+            raise Dismissed(f"the {field} of `{kind}` is of the wrong type")
+    message = Message(**data)
+    if message.client not in CLIENTS:
+        raise Dismissed("that is not a kind of client")
+    return message
+
+
+def _is_unicode(value: object) -> bool:
+    """JSON can spell half of a surrogate pair, which no file or terminal can hold."""
+    return not isinstance(value, str) or not any("\ud800" <= c <= "\udfff" for c in value)

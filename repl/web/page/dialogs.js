@@ -1,0 +1,150 @@
+// What opens over the table: the rules, advice, a question, and the menu.
+
+import { prepare } from "./choice.js";
+import { send, TAP_GAP } from "./connection.js";
+import { button, byId, capital, h, worded } from "./dom.js";
+import { invitation, newName } from "./lobby.js";
+import { lines, shownNews } from "./news.js";
+import { myChair, store } from "./store.js";
+
+const dialog = byId("dialog");
+dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
+
+/** `topic` says what is showing, so that a late answer cannot replace something else. */
+function open(topic, title, ...contents) {
+  const close = button(".close", "×", () => dialog.close(), { "aria-label": "Close" });
+  const body = h("div.body", { tabindex: 0, role: "group", "aria-label": title }, contents);
+  dialog.replaceChildren(h("div.top", {}, h("h2", { id: "dialog-title" }, title), close), body);
+  dialog.dataset.topic = topic;
+  if (dialog.open) close.focus();
+  else dialog.showModal();
+}
+
+export function closeAny(...topics) {
+  if (topics.includes(dialog.dataset.topic)) dialog.close();
+}
+
+const closing = (action) => () => {
+  dialog.close();
+  action();
+};
+
+/** The answer lies where the finger was, so the second half of a double tap must not give it. */
+export function confirmFirst(question, label, action) {
+  const agree = () => yes.getAttribute("aria-disabled") || closing(action)();
+  const yes = button(".main", label, agree, { "aria-disabled": true });
+  setTimeout(() => yes.removeAttribute("aria-disabled"), TAP_GAP);
+  const no = button("", "Go back", () => dialog.close());
+  open("doubt", "Are you sure?", h("p", {}, question), h("div.buttons", {}, no, yes));
+}
+
+// ---- The rule sheet and advice, which are both made of sections
+
+const paragraph = (text) => h("p", {}, text);
+
+function section({ title, paragraphs, steps, tables, notes, numbered }, firstCell) {
+  return [
+    title && h("h3", {}, title),
+    paragraphs.map(paragraph),
+    outline(steps, numbered),
+    tables.map((each) => table(each, firstCell)),
+    notes.map(paragraph),
+  ];
+}
+
+function outline(steps, numbered) {
+  const items = steps.map((step) => h("li", {}, step.text, outline(step.steps, false)));
+  return items.length > 0 && h(numbered ? "ol.steps" : "ul.steps", {}, items);
+}
+
+function table({ heading, rows }, firstCell = (text) => text) {
+  const used = [...heading.keys()].filter((at) => rows.some((row) => row[at]));
+  const line = (cell) => h("tr", {}, used.map(cell));
+  const head = line((at) => h(heading[at] ? "th" : "td", {}, heading[at]));
+  const body = rows.map((row) => line((at) => h("td", {}, at ? row[at] : firstCell(row[at]))));
+  return rows.length > 0 && h("table", {}, h("thead", {}, head), h("tbody", {}, body));
+}
+
+export function showRules() {
+  const { opening, sections } = store.game.sheet;
+  open(
+    "rules",
+    "Rules",
+    opening.map(paragraph),
+    sections.map((each) => section(each)),
+  );
+}
+
+const TOPICS = ["hint", "odds", "review"];
+
+export function ask(topic, fields) {
+  send(topic, fields);
+  send("ping"); // advice may take longer than the line is given to answer
+  open(topic, capital(topic), h("p.soft", { role: "status" }, "Working it out…"));
+}
+
+export function showAdvice({ topic, sections }) {
+  const hint = (move) =>
+    button(
+      ".chip",
+      worded(move),
+      closing(() => prepare(move)),
+    );
+  const firstCell = topic === "hint" ? hint : undefined;
+  if (dialog.dataset.topic === topic) answer(sections.map((each) => section(each, firstCell)));
+}
+
+/** False if no advice is awaited. */
+export function answer(contents) {
+  const topic = dialog.dataset.topic;
+  if (!dialog.open || !TOPICS.includes(topic)) return false;
+  open(topic, capital(topic), contents, topic === "odds" && questionForm());
+  return true;
+}
+
+function questionForm() {
+  const example = "total(2d6) >= 7";
+  const field = h("input", { id: "question", maxlength: 300, placeholder: example });
+  field.setAttribute("autocapitalize", "off");
+  const onsubmit = (event) => {
+    event.preventDefault();
+    ask("odds", { text: field.value.trim() });
+  };
+  const label = h("label.soft", { for: "question" }, "Or ask your own question");
+  return h("form", { onsubmit }, label, h("div.line", {}, field, h("button", {}, "Ask")));
+}
+
+// ---- The menu
+
+export function showMenu() {
+  const { you, table, screen } = store;
+  const item = (label, action) => button("", label, action);
+  const request = (label, type, fields) =>
+    item(
+      label,
+      closing(() => send(type, fields)),
+    );
+  const story = () => open("story", "What has happened", lines(shownNews().reverse()));
+  const invite = () => open("invite", "Invite others", invitation());
+  const join = () =>
+    open(
+      "join",
+      "Join this game",
+      newName(() => dialog.close()),
+    );
+  const leave = () => confirmFirst("You will be out of this game.", "Leave", () => send("leave"));
+  const playing = you.name && screen.awaiting && !myChair().bot;
+  const away = table.chairs.filter((chair) => you.hosts && !chair.here);
+  const items = [
+    item("What has happened", story),
+    item("Invite others", invite),
+    !you.name && screen.awaiting && item("Join this game", join),
+    playing && request("Let a bot play for me", "to_bot", { name: you.name }),
+    playing && item("Leave the game", leave),
+    away.map(({ name, taken, bot }) => [
+      taken && request(`Free ${name}'s seat for another device`, "free", { name }),
+      !bot && screen.awaiting && request(`Let a bot play for ${name}`, "to_bot", { name }),
+    ]),
+  ];
+  open("menu", "Menu", h("div.menu", {}, items));
+}

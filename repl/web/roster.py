@@ -1,0 +1,136 @@
+"""Who has which seat, and on which devices. A seat belongs to whoever holds its token."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+from dicelang.dsl import DicelangError, Ruleset
+from dicelang.dsl.source import fold, printable
+from dicelang.interpreter.play.levels import check_level
+from dicelang.interpreter.play.players import check_seats, tidy_name
+from dicelang.repl.web import limits
+from dicelang.repl.web.keys import Keys, matches, new_secret
+from dicelang.repl.web.messages import Dismissed, Message, Refused
+
+
+@dataclass(eq=False)
+class Device:
+    """One connection. Neither of its calls may wait."""
+
+    send: Callable[[str], None]
+    dismiss: Callable[[str], None]
+    client: str = "page"
+    name: str | None = None  # of its seat
+    hosts: bool = False  # it came by the host's own link
+    heard: tuple[int, int] | None = None  # the edition of the news that it has, and up to when
+
+
+class Roster:
+    """`names` are in the order of the seats, and `bots` gives the level of each that is a bot's."""
+
+    def __init__(
+        self, rules: Ruleset, keys: Keys, names: Sequence[str], bots: Mapping[str, str]
+    ) -> None:
+        self._rules, self._keys = rules, keys
+        self.names, self.bots = list(names), dict(bots)
+        self.devices: list[Device] = []
+
+    # ---- Devices
+
+    def admit(self, device: Device, hello: Message) -> None:
+        """Raises Dismissed. A token that is no longer good makes an onlooker."""
+        tokens = self._keys.tokens
+        name = next((name for name in self.names if matches(hello.token, tokens.get(name))), None)
+        device.client, device.hosts = hello.client, matches(hello.key, self._keys.host_key)
+        others = self.devices_of(name)
+        if name is None and len(others) >= limits.ONLOOKERS and not (device.hosts or hello.name):
+            raise Dismissed(f"this table has room for {limits.ONLOOKERS} onlookers, and is full")
+        if name and others and hello.client != "page":
+            raise Dismissed(f"{name}'s seat is in use")
+        if name and len(others) >= limits.DEVICES_A_SEAT:  # the oldest has most likely gone
+            self.devices.remove(others[0])
+            others[0].dismiss("this seat is open in too many places")
+        device.name = name
+        self.devices.append(device)
+
+    def devices_of(self, name: str | None) -> list[Device]:
+        return [device for device in self.devices if device.name == name]
+
+    def present(self) -> set[str]:
+        return {device.name for device in self.devices if device.name}
+
+    def leader(self) -> str | None:
+        """The first to have sat down who is still here, unless whoever hosts is here to lead."""
+        if hosts := [device for device in self.devices if device.hosts]:
+            return next((device.name for device in hosts if device.name), None)
+        present = self.present()
+        return next((name for name in self._keys.tokens if name in present), None)
+
+    def leads(self, device: Device) -> bool:
+        return device.hosts or (device.name is not None and device.name == self.leader())
+
+    # ---- Seats
+
+    def find(self, name: str) -> str | None:
+        wanted = fold(" ".join(name.split()))
+        return next((each for each in self.names if fold(each) == wanted), None)
+
+    def named(self, name: str) -> str:
+        if found := self.find(name):
+            return found
+        raise Refused(f"nobody here is called `{name[:50]}`")
+
+    def is_free(self, name: str) -> bool:
+        tokens = self._keys.tokens
+        return not tokens[name] if name in tokens else name not in self.bots
+
+    def new_name(self, name: str) -> str:
+        """Tidied, if there is room for one more."""
+        name = tidy_name(name)
+        if printable(name) != name:
+            raise Refused("a name cannot hold control characters")
+        if len(self.names) >= self._rules.seating.most:
+            raise Refused(f"the table is full: {self._rules.title} seats {len(self.names)} at most")
+        return name
+
+    def hitch(self) -> str:
+        """Why a game cannot start with this many, if it cannot."""
+        try:
+            check_seats(self._rules, len(self.names))
+        except DicelangError as error:
+            return str(error)
+        return ""
+
+    def give(self, name: str, device: Device) -> None:
+        self._keys.tokens[name] = new_secret()
+        device.name, device.heard = name, None
+
+    def free(self, name: str) -> None:
+        """Its old token is worthless from now on."""
+        self._keys.tokens[name] = ""
+        for device in self.devices_of(name):
+            device.name, device.heard = None, None
+
+    def remove(self, name: str) -> None:
+        self.free(name)
+        del self._keys.tokens[name]
+        self.bots.pop(name, None)
+        self.names.remove(name)
+
+    def add_bot(self, level: str) -> None:
+        names = ("Bot" if number == 1 else f"Bot {number}" for number in count(1))
+        name = self.new_name(next(name for name in names if not self.find(name)))
+        self.bots[name] = check_level(level or "casual", self._rules)
+        self.names.append(name)
+
+    def reseat(self, name: str, place: int) -> None:
+        if place not in range(len(self.names)):
+            raise Refused("there is no such place at the table")
+        self.names.remove(name)
+        self.names.insert(place, name)
+
+    def follow(self, names: Sequence[str], bots: Mapping[str, str]) -> None:
+        """Once there is a game, it says who is playing."""
+        for gone in set(self.names) - set(names):
+            self.remove(gone)
+        self.names, self.bots = list(names), dict(bots)

@@ -1,0 +1,152 @@
+"""What devices are sent. All of it comes from the device's own Seat, or from an onlooker's.
+
+One `Bulletin` serves every device after one change, and works out each part only once: so a full
+room costs little more than its different views do.
+"""
+
+from functools import cached_property
+from typing import Any
+
+import segno
+
+from dicelang.dsl import Ruleset
+from dicelang.interpreter.engine.view import View
+from dicelang.interpreter.play.levels import levels_of
+from dicelang.interpreter.play.seat import Seat
+from dicelang.interpreter.sheet.setup import seats
+from dicelang.interpreter.sheet.whole import sheet
+from dicelang.repl.protocol import answer
+from dicelang.repl.table.model import Die
+from dicelang.repl.table.panels import die_of
+from dicelang.repl.web.keys import Keys
+from dicelang.repl.web.match import Match
+from dicelang.repl.web.roster import Device, Roster
+from dicelang.repl.web.screens import Screens, encoded, joined, known_better
+
+_HISTORY = 80  # moves and throws that a page is told of when it arrives
+
+
+def message(kind: str, **fields: object) -> str:
+    return encoded({"type": kind, **fields})
+
+
+def welcome(rules: Ruleset, link: str) -> str:
+    """What never changes."""
+    code = segno.make_qr(link).matrix
+    return message(
+        "welcome",
+        title=rules.title,
+        about=rules.about,
+        seats=seats(rules),
+        sheet=sheet(rules),
+        levels=levels_of(rules),
+        link=link,
+        qr=["".join(map(str, row)) for row in code],
+    )
+
+
+class Bulletin:
+    def __init__(self, roster: Roster, keys: Keys, match: Match | None) -> None:
+        self._roster, self._keys, self._match = roster, keys, match
+        self._stories: dict[tuple[str | None, int], str] = {}
+        self._answers: dict[tuple[str | None, int, str | None], str] = {}
+
+    def state(self, device: Device) -> str:
+        """For a page or a terminal. The device is taken to have heard the news in it."""
+        parts = {"type": '"state"', "table": self._table, "you": encoded(self._you(device))}
+        parts |= {"screen": "null", "news": "[]", "afresh": "true"}
+        if match := self._match:
+            since = _catch_up(device, match)
+            parts["screen"] = self._screens.of(device.name)
+            parts["afresh"] = encoded(since is None)
+            if since is None:
+                since = max(0, match.host.seat().clock - _HISTORY)
+                parts["sides"] = encoded(_sides(match.host.view))
+            parts["news"] = self._story(match, device.name, since)
+            if device.name and device.client == "page" and match.host.view.rules.hidden:
+                parts["public_screen"] = self._screens.of(None)
+        return joined(parts)
+
+    def answer(self, device: Device, error: str | None = None) -> str:
+        """For a script: an object of the line protocol."""
+        assert self._match
+        host, arriving = self._match.host, device.heard is None
+        since = _catch_up(device, self._match)
+        if since is None:
+            since = 0 if arriving else host.seat().clock
+        seat = host.seat(device.name)
+        if seat.name and _is_as_an_onlooker(seat, host.seat(), since):
+            seat = host.seat()
+        key = seat.name, since, error
+        if key not in self._answers:
+            said = answer(seat, since, error)
+            if (early := seat.view.early) and seat.name not in host.held:
+                said["moves"] = early.moves
+            self._answers[key] = message("answer", answer=said)
+        return self._answers[key]
+
+    def is_news_to(self, device: Device) -> bool:
+        match = self._match
+        return match is not None and device.heard != (match.edition, match.host.seat().clock)
+
+    @cached_property
+    def _table(self) -> str:
+        roster, present = self._roster, self._roster.present()
+        chairs = [
+            {
+                "name": name,
+                "bot": roster.bots.get(name),
+                "taken": not roster.is_free(name),
+                "here": name in present,
+            }
+            for name in roster.names
+        ]
+        table = {"chairs": chairs, "leader": roster.leader(), "fixed": not self._keys.open_to_all}
+        if (match := self._match) is None:
+            return encoded(table | {"hitch": roster.hitch()})
+        play = {"stamp": match.stamp, "vote": match.vote, "reveal": match.reveal}
+        return encoded(table | play | {"last_mover": match.last_mover(), "tally": match.host.tally})
+
+    def _you(self, device: Device) -> dict[str, Any]:
+        return {
+            "name": device.name,
+            "token": self._keys.tokens.get(device.name or ""),
+            "hosts": device.hosts,
+            "leads": self._roster.leads(device),
+            "types_dice": bool(self._match and self._match.types_dice(device.name)),
+        }
+
+    @cached_property
+    def _screens(self) -> Screens:
+        assert self._match
+        return Screens(self._match.host)
+
+    def _story(self, match: Match, name: str | None, since: int) -> str:
+        """An event is `private` if an onlooker does not hear it so. A page can cover those."""
+        secret = bool(name and match.host.view.rules.hidden)
+        key = name if secret else None, since
+        if key not in self._stories:
+            events = match.host.seat(key[0]).news(since)
+            public = set(match.host.seat().news(since) if secret else events)
+            told = [vars(event) | {"private": event not in public} for event in events]
+            self._stories[key] = encoded(told)
+        return self._stories[key]
+
+
+def _catch_up(device: Device, match: Match) -> int | None:
+    """The clock up to which it had heard the news; None if what it has is of no use."""
+    edition, clock = device.heard or (None, None)
+    device.heard = match.edition, match.host.seat().clock
+    return clock if edition == match.edition else None
+
+
+def _is_as_an_onlooker(seat: Seat, onlooker: Seat, since: int) -> bool:
+    view = seat.view
+    if view.name in (view.player, *view.sealing) or known_better(view, onlooker.view):
+        return False
+    return not view.rules.hidden or seat.news(since) == onlooker.news(since)
+
+
+def _sides(view: View) -> list[Die]:
+    """So that a page can draw the dice that the news tells of."""
+    return [die_of(view, side) for side in view.rules.packing.sides if side.face is not None]

@@ -1,0 +1,186 @@
+"""Nothing that a player is given depends on dice that they have not seen."""
+
+import json
+import random
+from collections import Counter
+from dataclasses import asdict
+
+import pytest
+from support import TESTS, dicelang, each_game, some_rules, table_of, typed_game, write
+from twins import fork, in_step, invented
+
+from dicelang.interpreter import DicelangError, Game, IllegalMove, RulesError, load, loads
+from dicelang.interpreter.play.seat import Seat
+from dicelang.interpreter.play.table import Table
+from dicelang.repl.table.screen import screen_of
+
+ENDINGS = ["", " 1", " 2 2", " 3", " 456", " 1 1", " all"]
+TABLE = "--players", "Ann,Bo", "--first", "Ann"
+PROBE = """game "Probe"
+players 2
+round has cup = 1d6, hidden
+player has copy = 0d6, seen by owner
+on round start: throw cup
+action guess face from 1 to 6: let risk = 60 / (total(cup) - face)
+action peek: set copy to cup
+action look: show cup to me
+action slip: add 1 / (score - score) to score
+action pass: end turn
+"""
+
+
+def refusal(attempt):
+    try:
+        attempt()
+    except RulesError:
+        return None  # the move itself was allowed
+    except DicelangError as error:
+        return type(error), str(error)
+    return None
+
+
+def all_that_is_given(game, viewer):
+    seat = Seat(Table(game), viewer)
+    view, clock = seat.view, seat.clock
+    lines = [action.name + end for action in game.rules.actions for end in ENDINGS]
+    lines = [line for line in lines if line not in view.moves]
+    return {
+        "view": (view, view.moves, view.as_dict(), game.view()),
+        "clock": clock,
+        "news": [seat.news(since) for since in (0, clock - 1)],
+        "why": seat.why(),
+        "screen": json.dumps(asdict(screen_of(view))),
+        "refusals": [refusal(lambda t=t: Seat(Table(fork(game)), viewer).play(t)) for t in lines],
+        "undo": refusal(fork(game).undo),
+    }
+
+
+def compare(rules, lots, met):
+    for ours, theirs, viewer in in_step(rules, lots, len(table_of(rules, lots.randint(2, 3))), 6):
+        games = ours.game, theirs.game
+        if ours.given == theirs.given != "fault":
+            met["twins"] += games[0].laid_open() != games[1].laid_open()
+            assert all_that_is_given(games[0], viewer) == all_that_is_given(games[1], viewer)
+        elif ours.given != theirs.given:  # the viewer has learnt which game this is
+            for game, given in (ours, theirs):
+                if given == "fault":
+                    met["faults"] += 1
+                    assert game.stopped and not game.legal_moves()
+                elif given != "refused" and game.steps[-1].choice:
+                    met["lessons"] += 1
+                    assert refusal(game.undo)
+
+
+@each_game(lambda rules: rules.hidden)
+def test_twins_of_a_bundled_game_cannot_be_told_apart(name):
+    met = Counter()
+    for lots in map(random.Random, range(12)):
+        compare(some_rules(name, lots), lots, met)
+    assert met["twins"] and met["lessons"]
+
+
+@pytest.mark.parametrize("name", ["bags", "asks", "teams"])
+def test_twins_with_unseen_draws_sealed_moves_or_secret_picks_cannot_be_told_apart(name):
+    met, rules = Counter(), load(TESTS / "dsl" / "language" / f"{name}.dice")
+    for lots in map(random.Random, range(8)):
+        compare(rules, lots, met)
+    assert met["twins"]
+
+
+def test_twins_of_an_invented_game_cannot_be_told_apart():
+    met = Counter()
+    for lots in map(random.Random, range(25)):
+        rules = loads(invented(lots))
+        for _ in range(3):
+            compare(rules, lots, met)
+    assert min(met[each] for each in ("twins", "lessons", "faults")) > 0
+
+
+@pytest.mark.parametrize("move", ["peek", "look", "guess 1"])
+@pytest.mark.parametrize("typed", [False, True])
+def test_undo_stops_at_what_was_learnt(move, typed):
+    game = Game(loads(PROBE), ["Ann", "Bo"], first="Ann", manual_dice=True)
+    game.play("4; pass")
+    game.manual_dice = typed
+    game.undo()
+    game.play(move)
+    with pytest.raises(IllegalMove, match="thrown or shown"):
+        game.undo()
+
+
+def test_a_mistyped_hidden_throw_can_be_taken_back():
+    game = typed_game("six-six-six", "6 5 1; call 432; accept; reroll 1 5; 2 2")
+    assert game.undo().text == "2 2"
+
+
+def test_undo_does_not_cross_the_answer_of_a_bot_that_has_seen_its_dice():
+    game = typed_game("liars-dice", "1 1 2 3 4; 5 5 6 6 6; bid 2 3; bid 3 6")
+    with pytest.raises(IllegalMove, match="has answered"):
+        game.undo(["Ann"])
+
+
+def test_a_fault_that_tells_of_a_secret_stops_the_game_for_good():
+    flags = write("probe.dice", PROBE), *TABLE, "--manual-dice", "--json", "--save", "game.yaml"
+    answers = dicelang("run", *flags, typed="4\nslip\npass\nguess 4\npass\nundo\n").answers
+    assert [answer["ok"] for answer in answers] == [True, True, False, True, False, False, False]
+    assert answers[-1]["moves"] == [] and "divides by zero" in answers[-1]["stopped"]
+    resumed = dicelang("resume", "game.yaml", "--json", typed="pass\nundo\n").answers
+    assert [answer["ok"] for answer in resumed] == [True, False, False]
+    assert dicelang("resume", "game.yaml", typed="pass\n").code == 1
+    write("probe.dice", PROBE.replace("- face", "+ face"))
+    mended = dicelang("resume", "game.yaml", "--practice", typed="reload\nguess 4\n")
+    assert "Bo: guess 4" in mended.out and "stopped" not in dicelang("resume", "game.yaml").out
+
+
+def test_a_fault_is_no_free_look_at_the_next_throw():
+    game = Game(loads(PROBE + "action shake\n  throw cup\n  add 1 / score to score"), ["Ann", "Bo"])
+    with pytest.raises(RulesError):
+        game.play("shake")
+    assert game.stopped and not any(step.choice for step in game.steps)
+
+
+def test_a_refused_line_does_not_give_back_a_look():
+    game = typed_game(loads(PROBE), "4")
+    with pytest.raises(DicelangError):
+        game.play("peek; nonsense")
+    assert game.steps[-1].text == "peek"
+
+
+def test_a_caller_cannot_change_the_legal_moves():
+    game = typed_game("zilch", "1 5 2 3 3 6")
+    game.view("Ann").moves.reverse()
+    game.play("keep 5")
+    assert game.steps[-1].text == "keep 5"
+
+
+def test_a_pick_from_the_cup_tells_the_others_only_its_size():
+    game = typed_game("six-six-six", "6 5 1; call 432; accept; reroll 1 5; 2 2; call 622")
+    assert [event.text for event in game.events("Ann")][-5:-2] == [
+        "Bo: reroll 2 dice",
+        "Bo throws 2 dice.",
+        "Bo looks at the cup.",
+    ]
+    assert game.view("Ann").as_dict()["table"]["cup"] == [None] * 3
+    assert game.view("Bo").as_dict()["table"]["cup"] == [2, 2, 6]
+
+
+def test_each_sees_their_own_cup_until_the_challenge():
+    game = typed_game("liars-dice", "1 1 2 3 4; 5 5 6 6 6; bid 2 3")
+    cups = {n: own["has"]["cup"] for n, own in game.view("Bo").as_dict()["players"].items()}
+    assert cups == {"Ann": [None] * 5, "Bo": [5, 5, 6, 6, 6]}
+    assert not any(event.dice for event in game.events())
+    game.play("challenge")
+    assert [event.dice for event in game.events() if event.dice] == [tuple("11234"), tuple("55666")]
+
+
+@pytest.mark.parametrize("mode", [["--json"], []])
+def test_as_gives_the_same_output_whatever_is_under_the_cup(mode):
+    flags = ["--players", "Ann,Bo", "--first", "Ann", "--manual-dice", "--as", "Bo", *mode]
+    outputs = [
+        dicelang("run", "six-six-six", *flags, typed=f"{cup}\nreroll 6\ncall 543\ncall 1\n").out
+        for cup in ("6 6 1", "2 3 4")
+    ]
+    assert outputs[0] == outputs[1]
+    if mode:
+        answers = [json.loads(line) for line in outputs[0].splitlines()]
+        assert [answer["moves"] for answer in answers[1:4]] == [[], [], ["accept", "challenge"]]

@@ -1,0 +1,237 @@
+"""Rule sheets. The games in `games/` have no `explain` lines, and are unlike the bundled ones."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from dicelang.dsl import bundled, load, loads
+from dicelang.interpreter.sheet import brief
+from dicelang.interpreter.sheet.pad import score_pad
+from dicelang.interpreter.sheet.whole import sheet
+
+GAMES = Path(__file__).parent / "games"
+LANGUAGE = Path(__file__).parents[2] / "dsl" / "language"
+SOUND = ("combos", "dice", "flow", "thresholds", "values", "variant")
+
+
+def texts(section):
+    def outline(steps):
+        return [text for step in steps for text in (step.text, *outline(step.steps))]
+
+    rows = [" | ".join(row) for table in section.tables for row in (table.heading, *table.rows)]
+    return [*section.paragraphs, *outline(section.steps), *rows, *section.notes]
+
+
+def words(rules, title=None):
+    sections = [each for each in sheet(rules).sections if title in (None, each.title)]
+    return "\n".join(text for each in sections for text in (each.title, *texts(each)))
+
+
+def small(lines, **options):
+    start = 'game "T"\nturn has hand = 3d6\ngame ends after 2 rounds\n'
+    return loads(start + lines, options)
+
+
+def with_each_option_changed(name):
+    rules = load(name)
+    yield rules
+    for option in rules.options.values():
+        if option.choices:
+            values = [each for each in option.choices if each != str(option.value)]
+        else:
+            values = [not option.value] if isinstance(option.value, bool) else [option.value + 1]
+        yield from (load(name, {option.name: value}) for value in values)
+
+
+@pytest.mark.parametrize(
+    "name",
+    [*bundled(), *sorted(GAMES.iterdir()), *(LANGUAGE / f"{n}.dice" for n in SOUND)],
+    ids=str,
+)
+def test_no_code_is_left(name):
+    for rules in with_each_option_changed(name):
+        assert not re.findall(r".*(?:[][(){}_*=<>]|\bNone\b|\dd\d).*", words(rules))
+
+
+@pytest.mark.parametrize(
+    ("name", "option", "value", "rule"),
+    [
+        ("farkle", "penalty", 500, "farkles"),
+        ("farkle", "piggybacking", True, "Piggyback"),
+        ("farkle", "no_score", 500, "nothing else scores"),
+        ("farkle", "wild_ones", True, "stand for any face"),
+        ("perudo", "calza", True, "Calza"),
+        ("threes", "shoot_the_moon", True, "five 6s"),
+        ("six-six-six", "change_seats", 3, "seats"),
+    ],
+)
+def test_a_rule_is_there_only_if_its_option_is_on(name, option, value, rule):
+    assert rule not in words(load(name)) and rule in words(load(name, {option: value}))
+
+
+@pytest.mark.parametrize(
+    ("name", "option", "value", "rule"),
+    [
+        ("zilch", "opening", 0, "first bank"),
+        ("zilch", "forced_roll", "never", "keep them all"),
+        ("yacht", "rerolls", 0, "Reroll"),
+        ("yatzy", "bonus", 0, "bonus"),
+        ("farkle", "three_pairs", 0, "Pairs"),
+        ("perudo", "palifico", False, "palifico"),
+        ("six-six-six", "endless", True, "chip"),
+    ],
+)
+def test_a_rule_that_is_switched_off_is_gone(name, option, value, rule):
+    assert rule in words(load(name)) and rule not in words(load(name, {option: value}))
+
+
+@pytest.mark.parametrize(
+    ("condition", "said"),
+    [
+        ("hand is [a a b]", "the dice are exactly a pair and one die of another face"),
+        ("hand has no [6 6]", "the dice do not include two 6s"),
+        ("not (total(hand) > 9 or 6 in hand)", "is at most 9 and none of the dice shows 6"),
+        ("not all(f > 2 for f in hand)", "at least one of the dice, that die's face is at most 2"),
+        ("score > 1 and (score < 5 or round is 2)", "is more than 1, and your score is less than"),
+        ("(score > 1 and score < 5) or round is 2", "less than 5, or the number of the round is"),
+        ("size({n for n in 1 to 9 if n > score}) > 1", "1 to 9 for which that number is more than"),
+        ("any(a is me and any(b is a for b in everyone) for a in others)", "at least one player B"),
+        ("count(hand, 4) >= 2", "at least two of the dice show 4"),
+    ],
+)
+def test_conditions(condition, said):
+    assert said in words(small(f"on turn start\n  throw hand\n  if {condition}: add 1 to score"))
+
+
+def test_sums_that_differ_only_in_their_brackets_read_differently():
+    sums = [
+        "score - round - throws",
+        "score - (round - throws)",
+        "(score - round) * throws",
+        "score - round * throws",
+        "score / round * throws",
+        "score / (round * throws)",
+        "highest(score, round + 1)",
+        "highest(score, round) + 1",
+        "count(hand, round + 1)",
+        "count(hand, round) + 1",
+        "2 * (score + 1)",
+        "2 * score + 1",
+        "1 + (2 if score > 0 else 3)",
+        "1 + 2 * round if score > 0 else 3",
+    ]
+    said = {words(small(f"on turn start: add {each} to score"), "On your turn") for each in sums}
+    assert len(said) == len(sums)
+
+
+def test_a_value_that_a_routine_changes_is_worked_out_first():
+    rules = small(
+        "game has pool = 3\non turn start: pay(pool)\n"
+        "to pay(sum)\n  set pool to 1\n  add sum to score"
+    )
+    steps = ["Work out “sum”: the pool.", "Set the pool to 1.", "Add “sum” to your score."]
+    assert " ".join(steps) in words(rules)
+
+
+def test_a_loop_says_its_order_and_its_filter():
+    loop = "for each who in everyone if who's score > 0 by lowest who's score: add 1 to score"
+    said = words(small(f"on round end\n  {loop}"))
+    assert "For each player for which that player's score is more than 0, taking first" in said
+
+
+def test_every_ending_is_told():
+    ends = words(load(GAMES / "auction.dice"), "How the game ends")
+    for ending in ("after 5 rounds", "Then you win", "Then nobody wins", "the fewest coins"):
+        assert ending in ends
+    assert "If every player is out" in words(small("action quit: eliminate me"))
+    assert "No rule ends the game" in words(load("six-six-six", {"endless": True}))
+
+
+def test_like_dice_have_a_table():
+    assert "Four of them | 1,100 | 300 | 400 | 500 | 600 | 700" in words(load("zilch"))
+
+
+def test_a_variant_starts_with_how_it_differs():
+    first = sheet(load("yacht-classic")).sections[0]
+    said = "\n".join(texts(first))
+    assert first.title == "How it differs from Yacht"
+    assert "Big straight: 30 if the dice are exactly 2 3 4 5 6" in said and "Chance" not in said
+
+
+def test_a_long_chain_of_definitions_is_told_once_each():
+    chain = "".join(f"define d{n}x(v) = d{n - 1}x(v) or v * {n} > score\n" for n in range(1, 25))
+    rules = small(f"define d0x(v) = v > 3\n{chain}on turn start\n  if d24x(round): add 1 to score")
+    assert words(rules).count("Here ") < 25
+
+
+BASE = """game "Base"
+option gain = 1000
+option rate = 2
+turn has hand = 2d6
+define prize = gain * rate
+on turn start
+  explain ""
+  throw hand
+  explain "Throw, and take twice {gain}."
+  add prize to score
+game ends after 2 rounds
+"""
+
+
+def test_an_authors_sentence_is_preferred_and_follows_its_option():
+    turn = words(loads(BASE, {"gain": 2500}), "On your turn")
+    assert turn == "On your turn\nThrow, and take twice 2,500.\nThe turn ends."
+
+
+def test_a_sentence_gives_way_when_an_option_that_it_does_not_show_is_changed():
+    turn = words(loads(BASE, {"rate": 3}), "On your turn")
+    assert "Throw the dice. Add 3,000 to your score." in turn
+
+
+def test_a_sentence_gives_way_when_a_variant_replaces_what_it_describes(tmp_path):
+    (tmp_path / "base.dice").write_text(BASE)
+    variant = tmp_path / "variant.dice"
+    variant.write_text('game "V" based on base\ndefine prize = gain + rate')
+    assert "Throw the dice. Add 1,002 to your score." in words(load(variant), "On your turn")
+    variant.write_text('game "V" based on base\noption gain = 7')
+    assert "take twice 7." in words(load(variant), "On your turn")
+
+
+def test_a_sentence_gives_way_when_a_variant_drops_what_it_speaks_of(tmp_path):
+    combos = (
+        'explain "A pair or a six."\ncombos points\n  pair: [a a] scores 9\n  six: [6] scores 6'
+    )
+    (tmp_path / "base.dice").write_text(f'{BASE}about "Pairs win."\n{combos}')
+    (tmp_path / "variant.dice").write_text('game "V" based on base\ndrop pair')
+    base, variant = load(tmp_path / "base.dice"), load(tmp_path / "variant.dice")
+    assert "A pair or a six." in words(base) and "Pairs win." in sheet(base).opening
+    assert "pair" not in words(variant, "What scores").lower()
+    assert "Pairs win." not in sheet(variant).opening
+
+
+def test_hidden_lines_are_not_said_to_do_nothing():
+    moves = 'action go\n  explain ""\n  end turn\nexplain "Wait."\naction stay: do nothing\n'
+    turn = words(small(moves + 'explain ""\naction cheat: end turn'), "On your turn")
+    assert "Stay: Wait." in turn and "Nothing" not in turn and "Cheat" not in turn
+
+
+def test_the_opening_lines_leave_out_a_move_that_is_switched_off():
+    assert [row[0] for row in brief.moves(load("farkle"))] == ["keep DICE", "roll", "bank"]
+    assert "at least 500" in brief.goals(load("farkle"))[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "columns", "rows", "label"),
+    [
+        ("yahtzee", 6, 13 + 2 + 1 + 1, "Upper bonus"),
+        ("balut", 6, 7 * 4 + 2, "Full house 4"),
+        (GAMES / "columns.dice", 4, 7 * 2 + 2, "Spread, double"),
+        ("summit", 6, 11 + 1, "Height: 7"),
+        ("bunco", 2, 6 + 1, "Round 6"),
+    ],
+)
+def test_the_score_pad_fits_the_game(name, columns, rows, label):
+    pad = score_pad(load(name))
+    assert (len(pad.heading) - 1, len(pad.rows)) == (columns, rows)
+    assert label in [row[0] for row in pad.rows]

@@ -1,0 +1,128 @@
+import random
+
+import plain_zilch
+import pytest
+from races import BAG, BASE, IDLE, TEXTS, USUAL, brute_force, written
+from support import rules_of
+
+from dicelang.dsl.core.values import ME
+from dicelang.interpreter.engine.machine import machine_for
+from dicelang.interpreter.progress import silent
+from dicelang.interpreter.solve.answer import Unsolved
+from dicelang.interpreter.solve.race import table
+from dicelang.interpreter.solve.race.judge import Judge
+from dicelang.interpreter.solve.race.table import solve_race
+
+
+def solved(rules):
+    return solve_race(rules, True, silent)
+
+
+@pytest.mark.parametrize("name", TEXTS)
+def test_every_moment_of_a_variant_has_the_value_that_brute_force_gives(name, tmp_path):
+    rules = written(tmp_path, TEXTS[name])
+    right, answer, machine = brute_force(rules), solved(rules), machine_for(rules)
+    assert answer.exact
+    assert answer.value == pytest.approx(next(iter(right.values())), abs=1e-10)
+    judge = Judge(rules, silent)
+    for state in random.Random(1).sample(sorted(right), 25):
+        if machine.run(list(state)) or machine.due(list(state)):
+            mine = 1 - right[state] if state[ME.index] else right[state]
+            assert judge.value(state) == pytest.approx(mine, abs=1e-9)
+
+
+def test_moves_that_go_round_change_nothing(tmp_path):
+    plain = next(iter(brute_force(written(tmp_path, TEXTS["plain"])).values()))
+    assert solved(written(tmp_path, TEXTS["plain"] + IDLE)).value == pytest.approx(plain, abs=1e-10)
+
+
+def test_pig_has_the_published_value():
+    answer = solved(rules_of("pig"))  # Neller and Presser give 0.5306
+    assert answer.exact and round(answer.value, 6) == 0.530593
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"target": 2000},
+        pytest.param(
+            {"target": 1000, "opening": 0, "forced_roll": "always"}, marks=pytest.mark.slow
+        ),
+        pytest.param(
+            {"target": 1000, "opening": 300, "forced_roll": "never"}, marks=pytest.mark.slow
+        ),
+        pytest.param({}, marks=pytest.mark.slow),
+    ],
+)
+def test_zilch_agrees_with_a_plain_loop(options):
+    answer = solved(rules_of("zilch", **options))
+    assert answer.bound < 2e-7
+    right = plain_zilch.chances(**options)[0, 0]
+    assert answer.value == pytest.approx(right, abs=max(answer.bound, 1e-9))
+
+
+def test_the_bound_holds_when_the_pot_is_cut_off_too_soon(monkeypatch, tmp_path):
+    text = TEXTS["last round"].replace("only if pot < 8", "")
+    close = solved(written(tmp_path, text))
+    monkeypatch.setattr(table, "RISK", 0.3)
+    monkeypatch.setattr(table, "_GOOD", 1)
+    monkeypatch.setattr(table, "_USABLE", 1)
+    rough = solved(written(tmp_path, text + "# again"))
+    assert not rough.exact and close.bound < abs(rough.value - close.value) <= rough.bound
+
+
+def test_a_stored_table_is_not_solved_again(monkeypatch):
+    rules = rules_of("pig", target=12)
+    answer = solved(rules)
+    monkeypatch.delattr(table, "solve_bounds")
+    assert solve_race(rules, False, silent) == answer
+
+
+@pytest.mark.parametrize(
+    ("changes", "why"),
+    [
+        (
+            {
+                "guard": "and remainder(pot, 2) is 0 and score + pot <= 7",
+                "gain": "2",
+                "more": "on no legal move: end turn",
+            },
+            "for ever",
+        ),
+        (
+            {
+                "more": "on turn end: if score is 5: throw hand\nbefore roll: reset hand\n"
+                "on round end: throw hand"
+            },
+            "play goes on",
+        ),
+        ({"more": "on game start: throw hand"}, "before the first turn"),
+        ({"hold": "add pot / (pot - 2) to score"}, "fault"),
+        ({"more": "player has cup = small, seen by owner"}, "secrets"),
+    ],
+)
+def test_what_cannot_be_proved_is_declined(changes, why, tmp_path):
+    with pytest.raises(Unsolved, match=why):
+        solved(written(tmp_path, BASE.format_map(USUAL | changes)))
+
+
+@pytest.mark.parametrize("name", ["yacht", "threes", "shut-the-box", "drop-dead"])
+def test_other_games_are_declined(name):
+    with pytest.raises(Unsolved):
+        solved(rules_of(name))
+
+
+def test_a_score_that_can_fall_without_limit_is_bounded(tmp_path):
+    def with_bust(lines):
+        return solved(written(tmp_path, BASE.format_map(USUAL | {"bust": lines})))
+
+    endless = with_bust("subtract 1 from score")
+    stopped = with_bust("subtract 1 from score\n  if score < -30: set score to -30")
+    assert stopped.exact and not endless.exact and "no better" in endless.method
+    assert abs(endless.value - stopped.value) <= endless.bound + 1e-9 < 1e-6
+
+
+def test_a_bag_of_dice_agrees_with_brute_force(tmp_path):
+    rules = written(tmp_path, BAG)
+    right = next(iter(brute_force(rules).values()))
+    assert solved(rules).value == pytest.approx(right, abs=1e-10)

@@ -1,0 +1,58 @@
+"""The score stands in for the win only where the rules show which way it counts."""
+
+import pytest
+
+from dicelang.interpreter import loads
+from dicelang.interpreter.solve.direction import best_score_sign, gains_last, score_direction
+
+GAME = """game "G"
+turn has hand = 1d6
+player has gems = 0
+action roll
+  throw hand
+  add total(hand) to score
+  end turn
+game ends after 9 rounds
+"""
+
+
+@pytest.mark.parametrize(
+    ("lines", "direction"),
+    [
+        ("", 1),
+        ("winner has lowest score, then highest gems", -1),
+        ("winner has lowest 400 - score", 1),
+        ("winner has highest -2 * score / 3", -1),
+        ("winner has highest remainder(score, 7)", 0),
+        ("winner has lowest highest(score - 21, 21 - score)", 0),
+        ("winner has highest score + 10 * gems", 0),
+        ("winner has highest gems, then highest score", 0),
+        ("winner has highest next(me)'s score", 0),
+        ("winner is the last player left", 0),
+        ("after roll\n  if score > 21: eliminate me", 0),
+        ("after roll\n  if score < round and round > 3: eliminate me", 1),
+        ("after roll\n  if score > 21: end game, me wins", 1),
+        ("after roll\n  if score > 21: end game, next(me) wins", 0),
+        ("after roll\n  if score < 21: add 1 to gems\n  else: eliminate me", 0),
+        ("after roll\n  set gems to score\n  if gems > 21: eliminate me", 0),
+        ("after roll\n  if hand is [6]: end game, me wins", 1),
+        ("ranking low: lowest score\non game end: end game, low wins", 0),
+        ("ranking top: highest score\non game end: end game, everyone - top wins", 0),
+        ("after roll\n  if score < 21: end turn\n  eliminate me", 0),
+        ("after roll\n  if score > round - 4: end turn\n  eliminate me", 1),
+        ("action claim\n  only if score < 5\n  end game, me wins", 0),
+        ("threshold home: score >= 20 ends the game", 1),
+    ],
+)
+def test_direction(lines, direction):
+    assert score_direction(loads(GAME + lines)) == direction
+
+
+def test_the_best_score_is_the_highest_unless_the_rules_say_otherwise():
+    assert best_score_sign(loads(GAME + "winner has lowest gems")) == 1
+    assert best_score_sign(loads(GAME + "winner has lowest score - gems")) == -1
+
+
+def test_a_score_that_is_turned_round_at_the_end_says_nothing_of_a_turn():
+    assert gains_last(loads(GAME))
+    assert not gains_last(loads(GAME + "on game end: set score to 100 - score"))

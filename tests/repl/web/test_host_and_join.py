@@ -1,0 +1,131 @@
+"""`host` and `join`, as processes."""
+
+import json
+import subprocess
+from contextlib import closing
+
+import pexpect
+import pytest
+from hosted import Remote, served, socket_to
+from support import COMMAND, dicelang
+
+from dicelang.repl.web import address
+
+LOOPBACK = "--bind", "127.0.0.1"
+
+
+class Process(subprocess.Popen):
+    def __init__(self, *args):
+        pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+        super().__init__([*COMMAND, *args, "--json"], text=True, **pipes)
+
+    def read(self):
+        return json.loads(self.stdout.readline() or pytest.fail(self.stderr.read()))
+
+    def say(self, line):
+        print(line, file=self.stdin, flush=True)
+        return self.read()
+
+
+@pytest.fixture
+def start():
+    started = []
+    yield lambda *args: started.append(Process(*args)) or started[-1]
+    for process in started:
+        with process:
+            process.kill()
+
+
+def test_a_killed_host_resumes_with_its_link_its_seats_and_every_answered_move(start):
+    table = "--players", "Ann,Bo", "--first", "Ann", "--save", "game.yaml", "--port", "0"
+    host = start("host", "liars-dice", *table, *LOOPBACK)
+    url = host.read()["url"]
+    ann, bo = (start("join", url, "--name", name) for name in ("Ann", "Bo"))
+    first = ann.read()
+    assert first["player"] == "Ann" and "bid 1 2" in first["moves"] and bo.read()["moves"] == []
+    assert first["view"]["players"]["Bo"]["has"]["cup"] == [None] * 5
+    assert not bo.say("bid 1 2")["ok"] and "too long" in ann.say("x" * 5000)["error"]
+    assert ann.say("bid 2 3")["ok"]
+    before = bo.read()
+    assert before["events"][0]["text"] == "Ann: bid 2 3"
+
+    host.kill()
+    assert ann.wait(30) == bo.wait(30) == 1 and "the table has gone" in bo.stderr.read()
+    host = start("host", "--resume", "game.yaml", *LOOPBACK)
+    assert host.read() == {"url": url}
+    bo = start("join", url, "--name", "Bo")
+    assert bo.read() | {"events": []} == before | {"events": []}
+    bo.stdin.close()
+    assert bo.wait(30) == 0
+    host.terminate()
+    assert host.wait(30) == 143 and "host --resume game.yaml" in host.stderr.read()
+
+
+def test_a_script_plays_a_bot_to_the_end_and_hears_each_move_once(start):
+    with served("yacht", ["Ann", "Robo"], {"Robo": "random"}) as room:
+        ann = start("join", room.link, "--name", "Ann")
+        answers = [ann.read()]
+        while answers[-1]["awaiting"]:
+            moves = answers[-1]["moves"]
+            answers.append(ann.say(moves[-1]) if moves else ann.read())
+    told = [[e for e in each["events"] if e["kind"] == "move"] for each in answers[1:]]
+    assert all(len(moves) == 1 for moves in told) and len(told) >= 24
+
+
+def test_a_seat_is_played_from_a_pipe_as_people_type():
+    with served("yacht", ["Ann"]) as room:
+        done = dicelang("join", room.link, "--name", "Ann", typed="rules\nnonsense\nchance\nundo\n")
+        assert room.match.host.seat().clock == 2  # only the first throw stands
+    assert done.code == 0
+    for said in ("On your turn", "is not a move", "in chance.", "Took back"):
+        assert said in done.out
+
+
+@pytest.mark.parametrize(
+    ("link", "name", "why"),
+    [
+        ("{}", "Ann", "Ann's seat is taken"),
+        ("{}", "Zed", "no seat for `Zed`"),
+        ("{}x", "Bo", "no table at that link"),
+        ("ftp://127.0.0.1/x", "Bo", "not the link to a table"),
+    ],
+)
+def test_a_refused_join_exits_1(link, name, why):
+    with served("pig", ["Ann", "Bo"]) as room, socket_to(room.link) as line:
+        Remote(line, name="Ann")
+        done = dicelang("join", link.format(room.link), "--name", name, "--json")
+    assert (done.code, done.out) == (1, "") and why in done.err
+
+
+def test_what_cannot_be_hosted_is_refused_before_anyone_is_invited():
+    with closing(address.listen("127.0.0.1", 0)) as busy:
+        port = busy.getsockname()[1]
+        for code, why, args in [
+            (1, f"port {port} is in use", ["pig"]),
+            (1, "not 1", ["six-six-six", "--players", "Ann"]),
+            (1, "`Cy` is not playing", ["pig", "--players", "Ann,Bo", "--first", "Cy"]),
+            (1, "cannot read", ["--resume", "none.yaml"]),
+            (2, "RULESET", []),
+            (2, "the save says", ["pig", "--resume", "none.yaml"]),
+        ]:
+            done = dicelang("host", *args, "--port", port, *LOOPBACK)
+            assert (done.code, done.out) == (code, "") and why in done.err
+
+
+def test_whoever_hosts_can_play_at_that_terminal():
+    args = ["host", "yacht", "--as", "Ann", "--first", "Ann", "--port", "0", *LOOPBACK]
+    with closing(pexpect.spawn(COMMAND[0], COMMAND[1:] + args, encoding="utf-8")) as terminal:
+        terminal.expect("Ann>")
+        assert "█" in terminal.before and "this machine only" in terminal.before
+        for typed, shown in [
+            ("bot random", "Ann and Bot"),
+            ("start", "full house"),
+            ("score nonsense", "is not a box"),
+            ("chance", r"Ann scores \d+ in chance"),
+            ("quit", "stays open"),
+        ]:
+            terminal.sendline(typed)
+            terminal.expect(shown)
+        terminal.sendintr()
+        terminal.expect(pexpect.EOF)
+        assert "host --resume" in terminal.before and "Traceback" not in terminal.before

@@ -1,0 +1,182 @@
+"""Whole games in a real browser, at the size of a phone. Set SCREENSHOTS to a folder to look."""
+
+import os
+import random
+import re
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from browsing import LAPTOP, Visitor, chromium
+from hosted import AUCTION, served
+from playwright.sync_api import expect
+from support import rules_of
+
+from dicelang.dsl import loads
+from dicelang.repl.web import room as rooms
+
+expect.set_options(timeout=30_000)
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def visit(browser, monkeypatch):
+    monkeypatch.setattr(rooms, "BOT_PAUSE", 0)
+    monkeypatch.setattr(rooms, "REVEAL_PAUSE", 0)
+    visitors = []
+    yield lambda *args, **how: visitors.append(Visitor(browser, *args, **how)) or visitors[-1]
+    for visitor in visitors:
+        visitor.context.close()
+    assert [f for each in visitors for f in each.faults if "WebSocket connection" not in f] == []
+
+
+def look(visitor, name):
+    """It passes axe's checks, and nothing runs off the side."""
+    page = visitor.page
+    if folder := os.environ.get("SCREENSHOTS"):
+        page.screenshot(path=Path(folder, f"{name}.png"))
+    results = Axe().run(page)
+    assert not results.violations_count, results.generate_report()
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
+def play_out(room, seats, seed=1):
+    lots = random.Random(seed)
+    while (view := room.match.host.view).awaiting:
+        seats[view.player].play_anything(lots)
+    for name, visitor in seats.items():
+        won = view.winners == [name]
+        expect(visitor.page.locator("#status")).to_contain_text("You win" if won else "win")
+
+
+def test_six_six_six_for_four_from_the_lobby_to_a_rematch(visit):
+    with served(rules_of("six-six-six", chips=1), first="Ann") as room:
+        ann = visit(room)
+        look(ann.sit("Ann"), "lobby")
+        seats = {"Ann": ann} | {name: visit(room).sit(name) for name in ("Bo", "Cy", MARKUP)}
+        television = visit(room, LAPTOP, color_scheme="dark")
+        ann.button("Start the game").click()
+
+        expect(ann.page.locator("#status")).to_have_text("Your turn")
+        expect(seats["Bo"].page.locator("#status")).to_have_text("Ann's turn")
+        expect(ann.page.locator("#felt .die:not(.down)")).to_have_count(3)
+        for other in (seats["Bo"], television):
+            expect(other.page.locator("#felt .die.down")).to_have_count(3)
+        look(ann, "six-six-six")
+        ann.button("Cover").click()
+        expect(ann.page.locator("#game .die:not(.down)")).to_have_count(0)
+        ann.button("Peek").click()
+        expect(ann.page.locator("#felt .die:not(.down)")).to_have_count(3)
+        ann.button("Uncover").click()
+
+        ann.page.locator("#controls select").select_option(label="665")
+        ann.press(ann.button("Call 665"))
+        seats["Bo"].press(seats["Bo"].button("Challenge"))
+        expect(television.page.locator("#reveal .die")).to_have_count(3)
+        expect(television.page.locator("#players")).to_contain_text(MARKUP)
+        look(television, "television")
+
+        play_out(room, seats)
+        assert not television.page.locator("img").count()
+        ann.button("Rematch").click()
+        expect(television.page.locator("#players")).to_contain_text("1 win")
+        expect(television.page.locator("#status")).to_contain_text("turn")
+
+
+def test_yacht_with_a_double_tap_a_slip_and_a_reload(visit):
+    with served("yacht", ["Ann", "Bo"]) as room:
+        ann, bo = visit(room).sit("Ann"), visit(room, color_scheme="dark").sit("Bo")
+        ann.catch_up().page.locator("#felt .pick").first.click()
+        ann.button("Reroll 1 die").dblclick()
+        expect(ann.page.locator("#felt")).to_contain_text("1 left")
+
+        dice = ann.catch_up().page.locator("#felt .die").all()
+        total = sum(int(die.get_attribute("aria-label")) for die in dice)
+        ann.button(f"score chance: {total}").click()
+        look(ann, "yacht")
+        ann.press(ann.page.locator(".play[data-move='score chance']"))
+        expect(bo.page.locator("#status")).to_have_text("Your turn")
+        look(bo, "yacht-dark")
+
+        ann.button("Take back").click()
+        bo.button("Allow it").click()
+        expect(ann.page.locator("#status")).to_have_text("Your turn")
+        ann.page.reload()
+        expect(ann.page.locator("#status")).to_have_text("Your turn")
+        ann.button("Rules").click()
+        expect(ann.page.get_by_role("dialog")).to_contain_text(re.compile("full house", re.I))
+        look(ann, "rules")
+        ann.page.keyboard.press("Escape")
+        play_out(room, {"Ann": ann, "Bo": bo})
+
+
+def test_zilch_by_keyboard_with_real_dice(visit):
+    with served(rules_of("zilch", target=1000), ["Ann"], manual_dice=True) as room:
+        ann = visit(room, LAPTOP).sit("Ann")
+        page = ann.catch_up().page
+
+        def tab_to(control):
+            for _ in range(30):
+                if control.evaluate("(each) => each === document.activeElement"):
+                    return
+                page.keyboard.press("Tab")
+            pytest.fail("Tab does not reach it")
+
+        tab_to(page.locator("#faces"))
+        page.keyboard.type("1 1 1 2 3 5\n")
+        dice = page.locator("#felt .pick")
+        expect(dice.nth(3)).to_be_disabled()  # a 2 scores nothing
+        tab_to(dice.first)
+        for key in ("Space", "Tab", "Space", "Tab", "Space"):
+            page.keyboard.press(key)
+        expect(ann.button("Keep 3 dice")).to_contain_text("1000")
+        look(ann.catch_up(), "zilch")
+        for move in ("Keep 3 dice", "Bank"):
+            expect(ann.button(move)).to_be_enabled()
+            tab_to(ann.button(move))
+            page.keyboard.press("Enter")
+        expect(page.get_by_role("log")).to_contain_text("The game is over")
+        expect(page.locator(".score")).to_have_text("1000")
+
+
+def test_a_bid_is_picked_from_only_the_legal_ones(visit):
+    with served("perudo", ["Ann", "Bo"]) as room:
+        ann, bo = visit(room).sit("Ann"), visit(room).sit("Bo")
+        ann.page.get_by_role("combobox").select_option(label="4")
+        ann.page.locator("#controls").get_by_role("button", name="5", exact=True).click()
+        ann.press(ann.button("Bid 4 × 5"))
+        counts = bo.catch_up().page.get_by_role("combobox")
+        faces = bo.page.locator("#controls .pick:enabled .die")
+        assert counts.locator("option").first.inner_text() == "2"  # of aces
+        counts.select_option(label="4")
+        assert [face.get_attribute("aria-label") for face in faces.all()] == ["1", "6"]
+        look(bo, "perudo")
+
+
+def test_sealed_bids_are_made_together_in_a_new_game(visit):
+    with served(loads(AUCTION.replace("Harbour Auction", MARKUP)), ["Ann", "Bo"]) as room:
+        ann, bo = visit(room).sit("Ann"), visit(room).sit("Bo")
+        expect(ann.page.get_by_role("heading", level=1)).to_have_text(MARKUP)
+        ann.page.get_by_role("combobox").select_option(label="3")
+        bo.press(bo.button("Bid 1"))
+        expect(bo.page.locator("#status")).to_have_text("Waiting for Ann")
+        look(ann, "sealed")
+        ann.press(ann.button("Bid 3"))  # which Bo's choice has not disturbed
+        expect(bo.page.locator("#reveal")).to_contain_text("Ann lands the catch")
+        play_out(room, {"Ann": ann, "Bo": bo})
+
+
+def test_a_page_finds_its_seat_again_when_the_host_comes_back(visit):
+    with served("pig", ["Ann"]) as room:
+        ann = visit(room).sit("Ann")
+    expect(ann.page.get_by_role("alert")).to_contain_text("Looking for the table")
+    port = int(room.link.split(":")[2].partition("/")[0])
+    with served("pig", ["Ann"], port=port, keys=room.keys) as ann.room:
+        expect(ann.page.get_by_role("alert")).to_be_empty()
+        ann.play_anything(random.Random(1))
