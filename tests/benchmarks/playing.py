@@ -12,9 +12,9 @@ from support import GAMES, decisions, rules_of, text_of
 
 from dicelang.interpreter import Game
 from dicelang.interpreter.bots import make_bot
-from dicelang.interpreter.savefile import SaveFile
-from dicelang.interpreter.table import Table
-from dicelang.repl.host import Host
+from dicelang.interpreter.play.table import Table
+from dicelang.interpreter.saves.savefile import SaveFile
+from dicelang.repl.table.host import Host
 
 HEADING = "Measure", "Result", "Beside"
 
@@ -38,9 +38,10 @@ def saved_moves(count):
 
 def thinking_times(level, name, games):
     rules, times = rules_of(name), []
-    bot = make_bot(level, rules, 2)
+    players = [f"Player{seat}" for seat in range(max(2, rules.seating.fewest))]
+    bot = make_bot(level, rules, len(players))
     for seed in range(games):
-        game = Game(rules, ["Ann", "Bo"], seed=seed)
+        game = Game(rules, players, seed=seed)
         for _ in decisions(game, random.Random(seed), 60):
             view = game.view(game.player)
             times.append(seconds(lambda view=view, seed=seed: bot.advise(view, seed)))

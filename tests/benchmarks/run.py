@@ -1,6 +1,6 @@
 """Prints the tables of docs/performance.md. Needs the extras `test` and `bench`, and two cores.
 
-python tests/benchmarks/run.py [playing] [simulating] [solving] [strength]
+python tests/benchmarks/run.py [PART...]
 """
 
 import os
@@ -9,11 +9,12 @@ import tempfile
 from importlib import import_module
 from pathlib import Path
 
-PARTS = ["playing", "simulating", "solving", "strength"]
+PARTS = ["playing", "hosting", "asking", "simulating", "compiling", "solving", "racing"]
+PARTS += ["strength", "scorecards", "bluffing", "learning"]
 
 if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(PARTS):
-        sys.exit(__doc__)
+        sys.exit(f"{__doc__}\nThe parts: {' '.join(PARTS)}")
     sys.path.append(str(Path(__file__).resolve().parents[1]))
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[:2])
     with tempfile.TemporaryDirectory() as folder:

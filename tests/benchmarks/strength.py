@@ -7,7 +7,7 @@ from multiprocessing import get_context
 import opponents
 from support import rules_of
 
-from dicelang.interpreter.analysis.study import _share
+from dicelang.interpreter.analysis.statistics import Share
 
 HEADING = "Game", "Bot", "Against", "Games", "Wins"
 SIMPLE = {opponent.__name__.replace("_", " "): opponent for opponent in opponents.SIMPLE}
@@ -15,12 +15,7 @@ OTHERS = SIMPLE | {"remembers the cup": opponents.remembers}
 MATCHES = [
     *((name, "casual", "random", 400) for name in ("yacht", "zilch")),
     *((name, "best", "casual", 400) for name in ("yacht", "zilch")),
-    *(
-        (name, "best", other, 2000)
-        for name in ("six-six-six", "mia")
-        for other in ("random", "casual", *SIMPLE)
-    ),
-    ("six-six-six", "best", "remembers the cup", 2000),
+    *(("six-six-six", "best", other, 400) for other in ("random", "casual", *OTHERS)),
 ]
 
 
@@ -28,9 +23,8 @@ def match(name, level, other, games):
     rules = rules_of(name)
     theirs = OTHERS.get(other) or opponents.level(other, rules)
     won = opponents.share_won(rules, opponents.level(level, rules), theirs, games, random.Random(1))
-    share = _share(won * games, games)
-    margin = (share["high"] - share["low"]) / 2
-    return f"`{name}`", level, other, f"{games:,}", f"{100 * won:.1f}% ± {100 * margin:.1f}"
+    low, high = Share(won, games).interval()
+    return f"`{name}`", level, other, f"{games:,}", f"{won:.1%} ({low:.1%} to {high:.1%})"
 
 
 def rows():
