@@ -3,10 +3,12 @@
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from dicelang import rulesets
 from dicelang.dsl import limits
+from dicelang.dsl.clashes import clashes
 from dicelang.dsl.compile.lower import lower
 from dicelang.dsl.core.ruleset import Recipe, Ruleset, Setting
 from dicelang.dsl.diagnostics import DicelangError, mistake, suggest
@@ -15,6 +17,7 @@ from dicelang.dsl.syntax import tree
 from dicelang.dsl.syntax.parser import parse
 
 _BUNDLE = Path(rulesets.__file__).parent
+_FIRST_RELEASE = "first-release"  # a folder beside the games that have gained names since
 _FOREIGN = {
     b"PK\x03\x04": "a word processor's document",
     b"\xd0\xcf\x11\xe0": "a word processor's document",
@@ -80,7 +83,8 @@ def locate(ruleset: str | os.PathLike[str]) -> Path:
 
 
 def read_source(path: Path) -> Source:
-    name = f"rulesets/{path.name}" if path.parent == _BUNDLE else str(path)
+    is_bundled = _BUNDLE in path.parents
+    name = f"rulesets/{path.relative_to(_BUNDLE).as_posix()}" if is_bundled else str(path)
     try:
         with path.open("rb") as file:
             data = file.read(limits.FILE_BYTES + 1)
@@ -116,7 +120,20 @@ def _load(
         paths.append(os.path.realpath(path))
         if sum(len(source.text) for source in sources) > 2 * limits.FILE_BYTES:
             raise mistake(base.span, "these files are too large together")
-    return build(Recipe(tuple(sources), tuple((options or {}).items())))
+    settings = tuple((options or {}).items())
+    if older := _on_first_release(sources, paths):
+        with suppress(DicelangError):  # then it was not written for that release
+            return build(Recipe(older, settings))
+    return build(Recipe(tuple(sources), settings))
+
+
+def _on_first_release(sources: list[Source], paths: list[str]) -> tuple[Source, ...]:
+    """The files with a base as first released, if they clash with what it has gained since."""
+    for at in range(1, len(sources)):
+        path = Path(paths[at]).parent / _FIRST_RELEASE / Path(paths[at]).name
+        if path.is_file() and clashes(sources[:at], sources[at], base := read_source(path)):
+            return (*sources[:at], base, *sources[at + 1 :])
+    return ()
 
 
 def _base_of(lines: tuple[tree.Line, ...]) -> tree.Base | tree.Text | None:

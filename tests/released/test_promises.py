@@ -1,13 +1,14 @@
 """Each release's rulesets, seeded games and saves, as `record.py` pinned them."""
 
 import json
+import random
 import shlex
 import shutil
 
 import pytest
 from support import TESTS, dicelang, write
 
-from dicelang.dsl import load
+from dicelang import Game, load
 from dicelang.interpreter.check.filetests import run_tests
 
 RELEASES = TESTS / "released"
@@ -79,6 +80,40 @@ def test_a_released_save_opens_whole(path):
 def test_a_variant_may_still_drop_what_only_a_new_option_uses():
     mine = 'game "Mine" based on perudo\ndrop to lose\naction challenge: end game, me wins'
     assert dicelang("check", "--seconds=0", write("mine.dice", mine)).code == 0
+
+
+def names_gained():
+    for path in sorted((RELEASES / "v1" / "rulesets").glob("*.dice")):
+        old, new = ({name.name for name in load(each).names} for each in (path, path.stem))
+        yield from ((path.stem, name) for name in sorted(new - old))
+
+
+@pytest.mark.parametrize(("game", "name"), list(names_gained()))
+def test_a_variant_keeps_its_own_use_of_a_name_that_the_game_has_gained(game, name):
+    shutil.copy(RELEASES / "v1" / "rulesets" / f"{game}.dice", "then.dice")
+    for lines in (
+        f'option {name} = yes "mine"\non turn end: say "{{{name}}}"',
+        f"player has {name} = 0\non turn end: add 1 to {name}",
+        f"choices mine: {name}, other",
+    ):
+        then, now = (
+            load(write("mine.dice", f'game "Mine" based on "{base}"\n{lines}'))
+            for base in ("then", game)
+        )
+        assert moves_offered(now) == moves_offered(then)
+
+
+def moves_offered(rules):
+    game, dice, offered = Game(rules, ["Ann", "Bo", "Cy"], seed=1), random.Random(1), []
+    while not game.over and len(offered) < 40:
+        offered.append((game.legal_moves(), game.scores))
+        game.play(dice.choice(game.legal_moves()))
+    return offered
+
+
+def test_a_variant_can_set_and_read_an_option_that_the_game_has_gained():
+    mine = 'game "Mine" based on six-six-six\noption endless = yes\non turn end: say "{endless}"'
+    assert Game(load(write("mine.dice", mine)), ["Ann", "Bo"]).scores == {"Ann": 0, "Bo": 0}
 
 
 def fields(data):
