@@ -26,6 +26,17 @@ COMMAND = [sys.executable, "-m", "dicelang.repl"]
 NAMES = ["Ann", "Bo", "Cy", "Di"]
 GAMES = bundled()
 seeds = st.integers(0, 2**32)
+CHOOSY = """game "Choosy"
+turn has hand = 1d6
+on turn start: throw hand
+action again
+  at most 1 per turn
+  throw hand
+action stay
+  add total(hand) to score
+  end turn
+game ends after 1 round
+"""
 
 
 def more(times):

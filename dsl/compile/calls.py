@@ -5,11 +5,10 @@ from typing import NamedTuple
 
 from dicelang.dsl import limits
 from dicelang.dsl.compile import cards, combos, seating, tables
-from dicelang.dsl.compile.names import Lookup
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.types import expect, fits
 from dicelang.dsl.core.builtins import FUNCTIONS
-from dicelang.dsl.core.ruleset import Table
+from dicelang.dsl.core.ruleset import Lookup, Table
 from dicelang.dsl.core.values import (
     EVERYONE,
     UNKNOWN,

@@ -4,12 +4,11 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from dicelang.dsl.compile import calls, combos, loops, patterns, seating
-from dicelang.dsl.compile.names import Lookup
 from dicelang.dsl.compile.operators import combine, single
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.types import SETS, expect
 from dicelang.dsl.compile.variants import word_for
-from dicelang.dsl.core.ruleset import Table, Text
+from dicelang.dsl.core.ruleset import Lookup, Table, Text
 from dicelang.dsl.core.values import (
     ASKER,
     EVERYONE,

@@ -30,7 +30,7 @@ from dicelang.dsl.compile.variants import InForce
 from dicelang.dsl.compile.writer import Writer
 from dicelang.dsl.core.dice import WIDE
 from dicelang.dsl.core.instructions import Instruction, Set
-from dicelang.dsl.core.ruleset import Combos, Name, Recipe, Ruleset, Table
+from dicelang.dsl.core.ruleset import Combos, Lookup, Name, Recipe, Ruleset, Table
 from dicelang.dsl.core.values import MYSELF, NO, PLAYING, UNKNOWN, Const, Expr, Type, number, read
 from dicelang.dsl.diagnostics import Diagnostic, RulesError, in_order, mistake, suggest
 from dicelang.dsl.source import Source, Span, fold
@@ -160,6 +160,7 @@ def _assemble(recipe: Recipe, scope: Scope, plan: _Plan) -> Ruleset:
         combos=tuple(groups),
         thresholds=tuple(writer.thresholds),
         tables=tuple(each for each in names.meanings.values() if isinstance(each, Table)),
+        lookups=tuple(each for each in names.meanings.values() if isinstance(each, Lookup)),
         strategies=strategies,
         synonyms=synonyms,
         reversed=program.reversed,

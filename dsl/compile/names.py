@@ -1,22 +1,13 @@
 """What each of a ruleset's names stands for, and where it is used."""
 
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
 
 from dicelang.dsl.compile.variants import InForce
-from dicelang.dsl.core.ruleset import Axis, Name, Table
+from dicelang.dsl.core.ruleset import Lookup, Name, Table
 from dicelang.dsl.core.values import Expr, Var
 from dicelang.dsl.diagnostics import mistake, suggest
 from dicelang.dsl.syntax import tree
 from dicelang.dsl.syntax.parser import RESERVED
-
-
-class Lookup(NamedTuple):
-    """A table of fixed values."""
-
-    axis: Axis
-    values: tuple[Expr, ...]
-
 
 # A line stands for what it gives when it is written out, afresh at each use.
 Meaning = Expr | Var | Table | Lookup | tree.Define | tree.Ranking | tree.Combos

@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from dicelang.dsl.compile.names import Lookup
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.types import expect
-from dicelang.dsl.core.ruleset import Axis, Table
+from dicelang.dsl.core.ruleset import Axis, Lookup, Table
 from dicelang.dsl.core.values import MEMBER, Const, Expr, Type, choose, members, number, read
 from dicelang.dsl.diagnostics import mistake
 from dicelang.dsl.syntax import tree
@@ -65,6 +64,7 @@ def _is_local(scope: Scope, node: tree.Value) -> bool:
 
 
 def entry(scope: Scope, table: Table | Lookup, call: tree.Call, keys: Sequence[Expr]) -> Expr:
+    entries: tuple[Expr, ...]
     if isinstance(table, Lookup):
         axes, entries = [table.axis], table.values
     else:

@@ -224,6 +224,13 @@ class Table:
     cells: tuple[Var, ...]
 
 
+class Lookup(NamedTuple):
+    """A table of fixed values. Its axis has the table's name."""
+
+    axis: Axis
+    values: tuple[Const, ...]
+
+
 class Habit(NamedTuple):
     """A line of a strategy: play this action where `condition` holds, for the highest `merit`."""
 
@@ -275,6 +282,7 @@ class Ruleset:
     combos: tuple[Combos, ...]
     thresholds: tuple[Threshold, ...]
     tables: tuple[Table, ...]
+    lookups: tuple[Lookup, ...]
     strategies: tuple[Strategy, ...]
     synonyms: Mapping[str, str]  # other words for a move or value, folded, each with what to type
     reversed: Var | None  # whether the order of play has been turned round, if it can be

@@ -3,17 +3,22 @@
 The judge is whichever method `best` uses. A decision is judged from the view that its player had.
 """
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 
-from dicelang.dsl.core.values import LAST_ROUND, ME, ROUND, Type
-from dicelang.dsl.diagnostics import DicelangError
+from dicelang.dsl.core.ruleset import Action, Ruleset
+from dicelang.dsl.core.values import LAST_ROUND, ME, PC, ROUND, Type
+from dicelang.dsl.diagnostics import DicelangError, listed
 from dicelang.interpreter.bots import Bot, make_bot
 from dicelang.interpreter.engine.machine import Choice, machine_for
+from dicelang.interpreter.engine.spelling import counted
 from dicelang.interpreter.engine.view import Moment, View, mover_view
 from dicelang.interpreter.play.game import Game, Step
 from dicelang.interpreter.progress import Progress
 from dicelang.interpreter.solve.answer import Unsolved
+from dicelang.interpreter.solve.liveness import SIZE, Live, liveness
 from dicelang.interpreter.text.faces import read_draw, read_throw
 
 _TOLD = 3  # slips of each player
@@ -22,11 +27,14 @@ _ROUNDING = 1e-6  # a smaller cost is none
 
 @dataclass
 class Slip:
+    """`position` is what the decision hung on, in words: "2 dice and pot 450"."""
+
     round: int
     dice: str
     played: str
     better: str
     cost: float
+    position: str
 
 
 @dataclass
@@ -124,7 +132,30 @@ def _note(account: Account, view: View, step: Step, worth: dict[Choice, float]) 
     places = (view.read(var) for var in view.rules.dice if var.label)
     dice = " / ".join(speller.word(Type.DICE, d) for d in places if view.rules.packing.faces(d))
     account.lost += cost
-    account.slips.append(Slip(view.read(ROUND), dice, step.text, speller.move(best), cost))
+    better, position = speller.move(best), listed(_at_stake(view), "and")
+    account.slips.append(Slip(view.read(ROUND), dice, step.text, better, cost, position))
+
+
+def _at_stake(view: View) -> Iterator[str]:
+    """The dice, or just how many if their faces no longer matter, and the turn's own figures."""
+    rules, speller = view.rules, view.speller
+    offered = frozenset(rules.actions[choice.action] for choice in view.choices)
+    matters = _what_matters(rules, offered)[view.read(PC)]
+    for var in rules.variables:
+        if not var.label or var.bag or var not in matters or not view.knows(var):
+            continue
+        value = view.read(var)
+        if var.type is Type.DICE and value and matters[var] == SIZE:
+            yield counted(len(rules.packing.each(value)), "die", "dice")
+        elif var.type is Type.DICE and rules.packing.faces(value):
+            yield speller.word(Type.DICE, value)
+        elif var.type is Type.NUMBER and value and var.scope in ("turn", "round"):
+            yield f"{var.label} {value:,}"
+
+
+@lru_cache(maxsize=32)
+def _what_matters(rules: Ruleset, actions: frozenset[Action]) -> list[Live]:
+    return liveness(rules, {"over": rules.payoff.reads}, True, actions)
 
 
 def _in_words(account: Account, chance: bool) -> list[str]:
@@ -147,7 +178,7 @@ def _in_words(account: Account, chance: bool) -> list[str]:
             f"{others if right else 'That'} cost {amount(account.lost)}{of_what}."
         ]
     for slip in account.slips:
-        holding = f", with {slip.dice}" if slip.dice else ""
+        holding = f", with {slip.position}" if slip.position else ""
         found.append(
             f'In round {slip.round}{holding}, {name} played "{slip.played}". '
             f'"{slip.better}" was better, by {amount(slip.cost)}.'

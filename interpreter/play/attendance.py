@@ -73,7 +73,7 @@ class Attendance:
         if view.read(LAST_ROUND):
             return "this is the last round"
         if rules.rounds or rules.cards or any(ROUND in value.reads for value in written):
-            return "every round counts, and some have been played"
+            return "every round counts, and a latecomer would have missed a turn"
         if rules.survivor_wins or absent - {*self.joins, *self.leaves}:
             return "players go out of this game, so a latecomer would have the advantage"
         high_score_wins = isinstance(rules.standing, Read) and rules.standing.var is rules.score

@@ -1,12 +1,12 @@
-"""The few lines shown as a game starts. No examples are worked out, so they are quick to make."""
+"""The few lines shown as a game starts, or a move is refused. They are quick to make."""
 
 from functools import lru_cache
 
 from dicelang.dsl.core.ruleset import Action, Ruleset
 from dicelang.dsl.core.values import Type
-from dicelang.dsl.source import fold
+from dicelang.dsl.source import Span, fold
 from dicelang.dsl.syntax import tree
-from dicelang.interpreter.sheet import thresholds
+from dicelang.interpreter.sheet import guards, thresholds
 from dicelang.interpreter.sheet.clauses import Words
 from dicelang.interpreter.sheet.endings import endings
 from dicelang.interpreter.sheet.live import Live
@@ -22,6 +22,19 @@ def goals(rules: Ruleset) -> list[str]:
         *(each for line in lines for each in thresholds.sentences(words, line)),
         *endings(words),
     ]
+
+
+def unexplained_rule(rules: Ruleset, place: Span) -> str:
+    """The sheet's words for a rule that bars a move; empty if the rule gives its own reason."""
+    words = Words(_live(rules))
+    for move in words.live.moves.values():
+        for guard in move.guards:
+            if guard.span == place and not guard.reason:
+                return " ".join([guards.told(words, guard), *words.terms.take_notes()]).strip()
+    for line in thresholds.in_force(words.live, tree.Unlocks):
+        if line.span == place and not any(t.progress for t in rules.thresholds if t.span == place):
+            return " ".join(thresholds.sentences(words, line))
+    return ""
 
 
 def usage(action: Action) -> str:

@@ -49,9 +49,16 @@ def endings(words: Words) -> list[str]:
     for when, block in blocks:
         for text in _sudden(words, block, ()):
             sudden.setdefault(text, []).append(when)
+    heading = ""  # of the last ending in the author's words, which the next may share
     for text, whens in sudden.items():
         when = listed(dict.fromkeys(whens))
-        found.append(capital(when) + text if text[0] == ":" else f"The game can end {when}{text}")
+        if text[0] != ":":
+            found.append(f"The game can end {when}{text}")
+        elif when == heading:
+            found[-1] += text[1:]
+        else:
+            found.append(capital(when) + text)
+        heading = when if text[0] == ":" else ""
     if not rules.survivor_wins and _may_put_all_out(words):
         found.append("If every player is out, the game ends and nobody wins.")
     found += words.terms.take_notes()

@@ -7,10 +7,10 @@ from dicelang.dsl.diagnostics import listed
 from dicelang.dsl.source import fold
 from dicelang.dsl.syntax import tree
 from dicelang.interpreter.engine.spelling import spaced
-from dicelang.interpreter.sheet import thresholds
+from dicelang.interpreter.sheet import guards, thresholds
 from dicelang.interpreter.sheet.clauses import Words
 from dicelang.interpreter.sheet.data import Section, Step
-from dicelang.interpreter.sheet.english import Grip, a, capital, plural, quoted, sentence, times
+from dicelang.interpreter.sheet.english import a, capital, plural, quoted, sentence
 from dicelang.interpreter.sheet.live import Live, Move
 from dicelang.interpreter.sheet.nodes import NOWHERE, Block, Said, bare, statements
 from dicelang.interpreter.sheet.offers import names_next
@@ -18,7 +18,6 @@ from dicelang.interpreter.sheet.steps import Teller
 from dicelang.interpreter.sheet.values import Context
 
 _MOST_LISTED = 24  # readings of a throw
-_RULE_WORDS = {"must", "needs", "cannot"}  # a reason with one of these reads as a rule
 
 
 def told(words: Words, move: Move, opening: tuple[Step, ...]) -> Section:
@@ -39,7 +38,7 @@ def told(words: Words, move: Move, opening: tuple[Step, ...]) -> Section:
             )
     texts += words.terms.take_notes()
     for guard in move.guards:
-        texts += [_guard(words, guard), *words.terms.take_notes()]
+        texts += [guards.told(words, guard), *words.terms.take_notes()]
     texts += thresholds.locks(words, line.name.key)
 
     steps = Teller(words, "answer" if is_answer else "move").steps(move.body)
@@ -118,40 +117,3 @@ def _readings(words: Words, pick: tree.Pick, among: tree.AnyThrow) -> str:
     call = tree.Call(NOWHERE, among.function, ())
     value = words.live.rewrite.call(call, [Said(NOWHERE, "those dice", Type.DICE)])
     return f"for any way that {dice} could fall, {words.phrase(value)}"
-
-
-def _guard(words: Words, guard: tree.OnlyIf | tree.AtMost) -> str:
-    if (own := words.live.sentence(guard)) is not None:
-        return sentence(own)
-    if isinstance(guard, tree.OnlyIf):
-        rule = _requirement(words, guard.condition)
-    elif isinstance(guard.times, tree.Number):
-        rule = f"You may do this at most {times(guard.times.value)} in a {guard.period}."
-    else:
-        most = words.phrase(guard.times)
-        rule = f"In one {guard.period}, the most times that you may do this is {most}."
-    if not guard.reason:
-        return rule
-    pieces = [p if isinstance(p, str) else _blank(words, p) for p in guard.reason.pieces]
-    reason = sentence("".join(pieces))
-    if _RULE_WORDS & set(reason.split()) and "…" not in reason and "," not in reason:
-        return f"{reason} {rule}"
-    failing = "if not" if isinstance(guard, tree.OnlyIf) else "after that"
-    return f"{rule.removesuffix('.')}; {failing}, “{reason}”"
-
-
-def _requirement(words: Words, condition: tree.Value) -> str:
-    """`a or not b` is what is needed when b holds."""
-    parts = condition.conditions if isinstance(condition, tree.Either) else ()
-    when = tuple(part.value for part in parts if isinstance(part, tree.Not))
-    needed = tuple(part for part in parts if not isinstance(part, tree.Not))
-    if not (when and needed):
-        return f"Allowed only if {words.clause(condition)}."
-    case = words.tight(tree.Both(NOWHERE, when) if when[1:] else when[0], True, Grip.COMMAS)
-    need = words.tight(tree.Either(NOWHERE, needed) if needed[1:] else needed[0], True, Grip.COMMAS)
-    return f"When {case}, this is allowed only if {need}."
-
-
-def _blank(words: Words, value: tree.Value) -> str:
-    """In a reason, what only play can tell is left blank."""
-    return words.noun(value) if isinstance(value, tree.Number) else "…"

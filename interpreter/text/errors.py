@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from dicelang.dsl.diagnostics import DicelangError, listed
+from dicelang.dsl.source import Span
 
 
 class MoveError(DicelangError):
@@ -15,6 +16,14 @@ class UnreadableMove(MoveError):
 
 class IllegalMove(MoveError):
     """It was understood, but the rules do not allow it now."""
+
+
+class BarredMove(IllegalMove):
+    """One rule is against it. `rule` is where that stands, and `advice` may follow its reason."""
+
+    def __init__(self, reason: str, rule: Span | None = None, advice: str = "") -> None:
+        super().__init__(reason.removesuffix(".") + advice if advice else reason)
+        self.rule, self.advice = rule, advice
 
 
 class AmbiguousMove(MoveError):

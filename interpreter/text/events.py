@@ -54,9 +54,10 @@ def _event(speller: Speller, item: news.News) -> Event | None:
             return Event("turn", name, f"{name}'s turn.")
         case news.Thrown():
             dice = tuple(speller.dice(item.dice))
-            if rules.packing.waiting(item.dice):
-                return Event("throw", name, f"{name} throws {counted(len(dice), 'die', 'dice')}.")
-            return Event("throw", name, f"{name} throws {' '.join(dice)}.", dice)
+            unseen = rules.packing.waiting(item.dice)
+            what = counted(len(dice), "die", "dice") if unseen else " ".join(dice)
+            text = f"{name} throws {what}{_for_entry(speller, item.slot)}."
+            return Event("throw", name, text, () if unseen else dice)
         case news.Drawn():
             dice = tuple(speller.dice(item.dice))
             what = " ".join(dice) if item.in_full else counted(len(dice), "die", "dice")
@@ -103,6 +104,16 @@ def _event(speller: Speller, item: news.News) -> Event | None:
 
 def _label(var: Var) -> str:
     return var.label or spaced(var.name).replace("(", " ").removesuffix(")")
+
+
+def _for_entry(speller: Speller, slot: int) -> str:
+    """Which of a table's dice were thrown, since the news of each would otherwise read alike."""
+    rules, seats = speller.rules, len(speller.players)
+    for table in rules.tables:
+        for cell in table.cells if table.cells[0].type is Type.DICE else ():
+            if slot in rules.slots(cell, seats):
+                return f" for {spaced(cell.name.partition('(')[2].removesuffix(')'))}"
+    return ""
 
 
 def _shown(speller: Speller, item: news.Shown) -> Event:

@@ -12,12 +12,19 @@ from dicelang.dsl.source import fold
 from dicelang.interpreter.engine.machine import Choice
 from dicelang.interpreter.engine.spelling import spaced
 from dicelang.interpreter.engine.view import View
-from dicelang.interpreter.text.errors import AmbiguousMove, IllegalMove, MoveError, UnreadableMove
+from dicelang.interpreter.text.errors import (
+    AmbiguousMove,
+    BarredMove,
+    IllegalMove,
+    MoveError,
+    UnreadableMove,
+)
 from dicelang.interpreter.text.faces import beginnings, names_of, read_pick, split_run, words
 from dicelang.interpreter.text.raising import what_would_do
 from dicelang.interpreter.text.speech import number_in, plurals, singulars, with_number_words
 
-_FILLERS = ("a", "an", "and", "the", "my", "both")
+_FILLERS = ("a", "an", "and", "the", "my", "both", "them", "of", "dice")
+_TRAILERS = (*_FILLERS, "again", "it", "on", "now", "please")  # after a move with no picks
 
 
 def verbs(view: View, legal: bool = True) -> dict[str, int]:
@@ -48,14 +55,16 @@ def read_move(view: View, text: str) -> Choice:
 
 
 def guess_move(view: View, text: str) -> Choice:
-    """As `read_move`, but the verb may be left out where only one fits."""
+    """As `read_move`, but the verb may be left out where only one fits, or nearly does."""
     try:
         return read_move(view, text)
     except UnreadableMove as error:
-        found = {}
+        found, near = {}, []
         for verb in verbs(view) if words(text) else ():
             try:
                 found[f"{verb} {text.strip()}"] = read_move(view, f"{verb} {text}")
+            except (BarredMove, AmbiguousMove) as why:
+                near.append(why)
             except MoveError:
                 continue
         boxes = {typed: choice for typed, choice in found.items() if _picks_a_box(view, choice)}
@@ -69,21 +78,11 @@ def guess_move(view: View, text: str) -> Choice:
             return found.popitem()[1]
         if len(verbs(view)) == 1 and text.strip()[:1].isdigit():
             return read_move(view, f"{verbs(view).popitem()[0]} {text}")
-        raise error from None
+        raise (near[0] if len(near) == 1 else error) from None
 
 
 def _picks_a_box(view: View, choice: Choice) -> bool:
     return any(pick.var.type is Type.BOX for pick in view.rules.actions[choice.action].picks)
-
-
-def spelt_out(view: View, text: str, guess: bool) -> str:
-    """What a person at a prompt means: nothing is the only move, and a verb may be guessed.
-
-    Without `guess` it is not guessed before a number, which may be real dice typed too soon.
-    """
-    if not text and len(view.moves) == 1:
-        return view.moves[0]
-    return text if not guess and text[:1].isdigit() else view.speller.move(guess_move(view, text))
 
 
 def _options(view: View) -> str:
@@ -140,7 +139,7 @@ class _Reader:
         picks = self.action.picks
         if not self.view.read(OFFERED) >> self.number & 1:
             raise IllegalMove(f"you cannot {spaced(self.verb)} now; {_options(self.view)}")
-        if typed and not picks:
+        if not picks and not set(typed) <= set(_TRAILERS):
             raise UnreadableMove(f"`{self.verb}` takes nothing after it")
         if picks and not typed:
             return self._left_out()
@@ -175,7 +174,7 @@ class _Reader:
                 values = [self.machine.value(part, self.state) for part in parts]
                 reason = self.view.speller.text(guard.reason, values)
                 advice = what_would_do(self.view, choice, guard) if choice else ""
-                raise IllegalMove(reason.removesuffix(".") + advice if advice else reason)
+                raise BarredMove(reason, guard.span, advice)
 
     def _left_out(self) -> Choice:
         self._refuse()
@@ -232,7 +231,7 @@ class _Reader:
             return value
         self._refuse()
         if kind is Type.BOX and self.view.read(self.view.rules.filled) >> value & 1:
-            raise IllegalMove(f"you have used {speller.phrase(kind, value)} already")
+            raise BarredMove(f"you have used {speller.phrase(kind, value)} already")
         turned = [each for each in allowed if sorted(str(each)) == sorted(str(value))]
         if turned and pick.kind == "list":
             raise IllegalMove(f"there is no {self.verb} {shown}; did you mean {turned[-1]}?")
@@ -254,6 +253,7 @@ class _Reader:
             {name: at for name, at in start.items() if at in allowed},
             start,
             {name: at for name, at in names.items() if _key(name) in spoken},
+            {name: at for name, at in names.items() if fold(name).endswith(f"_{key}")},
         )
         for tier in tiers:
             if len(set(tier.values())) > 1:
@@ -269,8 +269,8 @@ class _Reader:
         self._refuse()
         kind, whole = pick.var.type, self.machine.value(pick.among[0], self.state)
         spell = self.view.speller.word
-        if list(typed) in (["all"], ["none"]):
-            part = whole if typed[0] == "all" else 0
+        if (bare := [word for word in typed if word not in _FILLERS]) in (["all"], ["none"]):
+            part = whole if bare == ["all"] else 0
         elif kind is Type.DICE:
             part = read_pick(self.view.rules.packing, self._dice(typed, whole), whole)
         else:

@@ -90,7 +90,15 @@ def _tables(view: View) -> Iterator[Grid]:
             for seat, name in _owners(view, table)
         ]
         title = personal[0].label if len(personal) == 1 else spaced(tables[0].axes[0].name)
-        yield Grid(list(heads), rows, str(title))
+        yield Grid(list(heads), [*_fixed(view, tables[0].axes[0]), *rows], str(title))
+
+
+def _fixed(view: View, axis: Axis) -> Iterator[Row]:
+    """The tables of fixed values over the same set, such as how long each column is."""
+    for own, values in view.rules.lookups:
+        if (own.type, own.members) == (axis.type, axis.members):
+            words = (spaced(view.speller.word(each.type, each.value)) for each in values)
+            yield Row(spaced(own.name), [Cell("total", word) for word in words])
 
 
 def _sets(view: View, table: Table) -> Grid:

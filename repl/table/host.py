@@ -18,7 +18,7 @@ from dicelang.interpreter.progress import Progress
 from dicelang.interpreter.saves.savefile import SaveFile, fresh_path
 from dicelang.interpreter.text.events import Event
 from dicelang.interpreter.text.faces import read_hand
-from dicelang.interpreter.text.moves import spelt_out
+from dicelang.repl.table.spoken import spelt_out
 
 if TYPE_CHECKING:
     from dicelang.interpreter.analysis.review import Review

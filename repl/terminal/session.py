@@ -11,12 +11,13 @@ from dicelang.interpreter.play.seat import Seat
 from dicelang.interpreter.play.slips import throws, warnings
 from dicelang.interpreter.sheet import brief
 from dicelang.interpreter.text.errors import MoveError, UnreadableMove
-from dicelang.interpreter.text.moves import read_move, spelt_out, verbs
+from dicelang.interpreter.text.moves import read_move, verbs
 from dicelang.repl.bots import Bots
 from dicelang.repl.style import Line, error_lines, note, show, table, wrapped
 from dicelang.repl.table.host import Host
 from dicelang.repl.table.panels import due_of
 from dicelang.repl.table.screen import screen_of
+from dicelang.repl.table.spoken import spelt_out
 from dicelang.repl.terminal import board
 from dicelang.repl.terminal.keyboard import Keyboard, Redraw
 from dicelang.repl.terminal.requests import COMMANDS, SHORT, Request
@@ -49,6 +50,7 @@ class Session:
         self.host, self.keys, self.bots, self.only = host, keys, bots, only
         self.teller = Teller(host, keys, only, since)
         self.seat = host.seat(only)  # of the person at the keyboard
+        self._refused: list[Line] = []  # to follow the news and the board of what did get played
 
     def run(self) -> None:
         """Until the game is over, or the input ends. Raises KeyboardInterrupt."""
@@ -59,7 +61,8 @@ class Session:
                 position = self.host.version, self.teller.in_private
                 if drawn != position and screen.awaiting == "move":
                     show(*board.draw(screen, self.keys.interactive))
-                drawn = position
+                show(*self._refused)
+                drawn, self._refused = position, []
                 try:
                     self.obey(self.keys.move(screen))
                 except Redraw:
@@ -103,7 +106,7 @@ class Session:
     def obey(self, line: str) -> None:
         host, player = self.host, self.host.view.player
         parts = [part.strip() for part in line.split(";") if part.strip()] or [""]
-        played = False
+        played, version, typist = False, host.version, self.seat.name
         while parts:
             now = host.view.player
             if played and (now is None or (now != player and not host.manual_dice)):
@@ -119,7 +122,10 @@ class Session:
                 show(*error_lines(error), *["Nothing has changed."] * (not asked))
                 return
             except DicelangError as error:
-                show(*refusal(error))
+                if host.version != version and host.view.player == typist:
+                    self._refused = refusal(error)
+                else:
+                    show(*refusal(error))
                 return
 
     def _as_on_a_pad(self, text: str) -> list[str]:

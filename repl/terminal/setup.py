@@ -16,6 +16,7 @@ from dicelang.repl.terminal.requests import rule_sheet
 from dicelang.repl.terminal.session import refusal
 
 _BETWEEN = re.compile(r"[,，]| (?:and|&|vs) | (?=(?:bot|computer)\b)", re.I)  # names
+_ARTICLE = re.compile(r"\b(?:a|the) (?=(?:bot|computer)\b)")
 _WAYS = {
     "real": "throw real dice, and type what they show",
     "host": "everyone plays on their own phone",
@@ -43,7 +44,8 @@ class Way(NamedTuple):
 
 def read_seats(rules: Ruleset, text: str) -> Seats:
     """`Ann, bot, Robo=best`. Bots fill the seats that the rules still need."""
-    typed = [entry.strip() for entry in _BETWEEN.split(text) if entry.strip()]
+    entries = _BETWEEN.split(_ARTICLE.sub("", text))
+    typed = [entry.strip() for entry in entries if entry.strip()]
     typed = typed or ["Player", "bot"][: rules.seating.most]
     enough = next((size for size in rules.seating.sizes if size >= len(typed)), 0)
     seats = Seats([], {})

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 from dicelang.dsl import DicelangError
 from dicelang.interpreter.text.events import Event
-from dicelang.interpreter.text.moves import spelt_out, verbs
+from dicelang.interpreter.text.moves import verbs
 from dicelang.repl.table.host import BotTurn, Host
+from dicelang.repl.table.spoken import spelt_out
 from dicelang.repl.web.messages import Refused
 
 _BREAKS = ("turn", "round", "over")

@@ -118,6 +118,11 @@ def test_a_game_with_real_dice_on_a_pipe():
     assert re.search(".*".join(map(re.escape, wanted)), result.out, re.S), result.out
 
 
+def test_a_refusal_follows_the_news_of_what_was_played_before_it():
+    result = dicelang("run", "zilch", *TABLE, "--manual-dice", typed="111555\nkeep; bank")
+    assert re.search("Ann: keep 1 1 1 5 5 5.*You cannot bank now", result.out, re.S), result.out
+
+
 def test_a_closed_pipe_ends_quietly():
     reader, writer = os.pipe()
     os.close(reader)

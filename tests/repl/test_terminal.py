@@ -32,9 +32,9 @@ def test_with_no_flags_it_shows_the_rules_asks_who_plays_and_throws_for_the_star
     assert zilch.ends() == 0 and "dicelang resume" in zilch.written
 
 
-@pytest.mark.parametrize("names", ["Ann, bot=random", "Ann computer=random", "Ann and Bot=random"])
-def test_ways_to_ask_for_a_bot(names):
-    assert read_seats(rules_of("pig"), names) == (["Ann", "Bot"], {"Bot": "random"})
+@pytest.mark.parametrize("bot", [", bot", " computer", " and Bot", " and a bot", ", the computer"])
+def test_ways_to_ask_for_a_bot(bot):
+    assert read_seats(rules_of("pig"), f"Ann{bot}=random") == (["Ann", "Bot"], {"Bot": "random"})
 
 
 def test_completion_history_toolbar_and_enter(window):

@@ -5,7 +5,7 @@ import re
 from functools import cache
 
 import pytest
-from support import decisions, dicelang, rules_of, typed_game, write
+from support import CHOOSY, decisions, dicelang, rules_of, typed_game, write
 
 from dicelang.interpreter import Game, loads
 from dicelang.interpreter.analysis import simulate
@@ -21,17 +21,6 @@ action guess number from 1 to 2
   if total(cup) is number: add 1 to score
   end round
 game ends after 4 rounds
-"""
-CHOOSY = """game "Choosy"
-turn has hand = 1d6
-on turn start: throw hand
-action again
-  at most 1 per turn
-  throw hand
-action stay
-  add total(hand) to score
-  end turn
-game ends after 1 round
 """
 
 
@@ -98,6 +87,13 @@ def test_a_review_says_what_was_played_what_was_better_and_by_how_much():
     said = " ".join(dicelang("replay", "game.yaml", "--review").out.split())
     assert 'In round 1, with 5, Ann played "again". "stay" was better, by 1.5 points.' in said
     assert "Ann's throws were worse than usual, by 1.8 points." in said
+
+
+def test_a_review_gives_the_pot_and_not_dice_that_no_longer_matter():
+    table = "--players", "Ann", "--manual-dice", "--save", "game.yaml", "--set", "target=1000"
+    dicelang("run", "zilch", *table, "--set=opening=0", typed="1 2 3 4 4 6; keep 1; bank")
+    said = " ".join(dicelang("replay", "game.yaml", "--review").out.split())
+    assert 'with 5 dice and pot 100, Ann played "bank". "roll" was better' in said
 
 
 def test_a_result_is_the_best_mean_plus_luck_less_the_cost_of_slips():

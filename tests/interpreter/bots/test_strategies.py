@@ -1,7 +1,7 @@
 """Authors' strategies mean the same at the table, in machine code and on the plain machine."""
 
 import pytest
-from support import TESTS, dicelang, typed_game, write
+from support import CHOOSY, TESTS, dicelang, typed_game, write
 
 from dicelang.dsl import DicelangError
 from dicelang.interpreter import load, loads
@@ -21,16 +21,7 @@ strategy greedy
 strategy thrifty
   keep if size(pick) is 1
 """
-CHOOSY = """game "Choosy"
-turn has hand = 1d6
-on turn start: throw hand
-action again
-  at most 1 per turn
-  throw hand
-action stay
-  add total(hand) to score
-  end turn
-game ends after 1 round
+PLANNED = f"""{CHOOSY}\
 strategy sixes
   stay if hand is [6]
 strategy faulty
@@ -84,7 +75,7 @@ def test_conditions_and_merits_in_simulation(anywhere, level, taken):
 
 
 def test_a_declined_move_is_still_made_if_there_is_no_other(anywhere):
-    study = simulate(loads(CHOOSY), 1500, ["sixes"], seed=1)
+    study = simulate(loads(PLANNED), 1500, ["sixes"], seed=1)
     assert study["seats"][0]["mean"] == pytest.approx(1 + 5 / 6 * 3.5, abs=0.15)
     assert study["actions"] == {"again": pytest.approx(5 / 6, abs=0.03), "stay": 1}
 
@@ -96,7 +87,7 @@ def test_a_strategy_that_leaves_nothing_open_never_leaves_machine_code(monkeypat
 
 
 def test_a_fault_in_a_strategy_names_its_line(anywhere):
-    result = dicelang("simulate", write("c.dice", CHOOSY), "--bots", "faulty", "--seed", 1)
+    result = dicelang("simulate", write("c.dice", PLANNED), "--bots", "faulty", "--seed", 1)
     assert result.code == 1 and "c.dice:14:" in result.err and "divides by zero" in result.err
 
 
@@ -107,7 +98,7 @@ def test_an_unknown_level_is_told_of_the_strategies():
 
 def test_a_strategy_keeps_its_seat_in_a_save():
     table = "--players", "Ann,Bo", "--bot", "Bo=sixes", "--first", "Ann", "--manual-dice"
-    dicelang("run", write("c.dice", CHOOSY), *table, "--save", "game.yaml", typed="3; stay")
+    dicelang("run", write("c.dice", PLANNED), *table, "--save", "game.yaml", typed="3; stay")
     last = dicelang("resume", "game.yaml", "--json", typed="5\n2").answers[-1]
     assert last["scores"] == {"Ann": 3, "Bo": 2}
 

@@ -40,6 +40,12 @@ winner has highest score
         (ZILCH, "keep the fives", "keep 5 5"),
         (ZILCH, "keep 2 5s", "keep 5 5"),
         (("zilch", "5 5 2 3 4 4"), "keep one five", "keep 5"),
+        (("zilch", "1 1 1 5 5 5"), "keep them all", "keep 1 1 1 5 5 5"),
+        (("zilch", "1 1 1 5 5 5"), "keep all of them", "keep 1 1 1 5 5 5"),
+        (("zilch", "1 5 5 3 4 4; keep 1"), "roll again", "roll"),
+        ((CUP[0], "1 2 3; call 654"), "liar", "challenge"),
+        (YACHT, "score small straight", "score little_straight"),
+        (YACHT, "score house", "score full_house"),
         (YACHT, "keep the threes", "reroll 1 1 6"),
         (YACHT, "score 6s", "score sixes"),
         (YACHT, "score 4 of a kind", "score four_of_a_kind"),
@@ -77,6 +83,20 @@ def test_a_refusal_names_the_nearest_move_that_would_do(start, typed, advice):
 def test_dice_that_are_not_there_are_refused(typed):
     with pytest.raises(MoveError):
         typed_game(*ZILCH).play(typed)
+
+
+@pytest.mark.parametrize(
+    ("start", "typed", "why"),
+    [
+        ((BIDS[0], f"{BIDS[1]}; bid 4 6"), "four fives", "lowest that would do is `bid 5 5`"),
+        (YACHT, "straight", "could be `little_straight` or `big_straight`"),
+        (YACHT, "nonsense", "is not a move"),
+    ],
+)
+def test_with_no_verb_a_refusal_is_about_what_was_meant(start, typed, why):
+    game = typed_game(*start)
+    with pytest.raises(MoveError, match=why):
+        guess_move(game.view(game.player), typed)
 
 
 def test_with_no_verb_a_name_is_a_box_and_a_number_is_not():

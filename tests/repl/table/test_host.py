@@ -3,7 +3,7 @@
 import pytest
 from support import rules_of, typed_game
 
-from dicelang.interpreter import IllegalMove
+from dicelang.interpreter import IllegalMove, loads
 from dicelang.repl.table.host import Host
 from dicelang.repl.table.model import Cell
 from dicelang.repl.table.screen import screen_of
@@ -24,6 +24,42 @@ def test_a_seat_makes_and_takes_back_only_its_own_moves():
     with pytest.raises(IllegalMove, match="Ann's"):
         bo.undo()
     assert (ann.undo(), host.view.player, host.version) == ("Ann's move", "Ann", 2)
+
+
+@pytest.mark.parametrize(
+    ("typed", "why"),
+    [
+        ("hold", "Allowed only if the running total is at least 10."),
+        ("3", "Allowed only if the chosen amount is more than 4; the lowest that would do is "),
+        ("grow 9; grow", "You may do this at most once in a turn."),
+        ("cash", "Your first “cash” of the game is allowed only if the running total is 7."),
+        ("boast", "not yet"),
+    ],
+)
+def test_a_rule_with_no_reason_of_its_own_is_told_in_the_sheets_words(typed, why):
+    rules = loads("""
+game "Terse"
+turn has running_total = 0
+threshold opened: running_total is 7 unlocks cash
+action grow amount from 1 to 9
+  at most 1 per turn
+  only if amount > 4
+  add amount to running_total
+action hold
+  only if running_total >= 10
+  end turn
+action boast
+  only if score > 0 else "not yet"
+  end turn
+action cash: end turn
+action wait: end turn
+""")
+    host, (*before, last) = Host.start(rules, ["Ann"], {}), typed.split("; ")
+    for line in before:
+        host.play(line)
+    with pytest.raises(IllegalMove) as refused:
+        host.play(last, loosely=True)
+    assert str(refused.value).startswith(why)
 
 
 def test_nobody_moves_for_a_bot():

@@ -78,8 +78,14 @@ def test_a_box_with_room_for_more_shows_what_it_holds():
 def test_tables_over_one_set_share_a_grid_whose_cells_are_moves():
     (grid,) = seen("summit", "1 1 3 4; climb 7; roll; 1 1 1 1").grids
     rows = {row.title: dict(zip(grid.columns, row.cells, strict=True)) for row in grid.rows}
-    assert list(rows) == ["Ann", "Bo", "marker"]
+    assert list(rows) == ["length", "Ann", "Bo", "marker"]
+    assert [rows["length"][column].text for column in ("2", "7", "11")] == ["3", "13", "5"]
     assert (rows["marker"]["7"].text, rows["Ann"]["2"].move) == ("1", "climb 2")
+
+
+def test_the_news_says_which_entry_of_a_table_was_thrown():
+    news = [event.text for event in typed_game("four-rows", "1 3; 2; 5").events()]
+    assert news[-3:] == ["Ann throws 1 3.", "Ann throws 2 for red.", "Ann throws 5 for yellow."]
 
 
 def test_real_dice_are_asked_for_by_owner_place_and_kind():
