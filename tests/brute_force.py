@@ -11,7 +11,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from dicelang.dsl.core.instructions import Mark, Set
-from dicelang.dsl.core.values import ME, ROUND, SPENT, THROWS
+from dicelang.dsl.core.values import ME, ROUND, SPENT, THROWS, Var
 from dicelang.interpreter.engine.machine import machine_for
 
 
@@ -20,7 +20,7 @@ class TooHard(Exception):
 
 
 class BruteForce:
-    """`goal` is `score`, `turn`, `win`, or a box that the first turn is played for.
+    """`goal` is `score`, `turn`, `win`, or a box or a variable that the first turn is played for.
 
     `values[position]` has a figure for each seat, which that seat wants high; so points are
     multiplied by `sign`. A position is a state and, in a first turn, its player and their score.
@@ -67,6 +67,8 @@ class BruteForce:
         hero, before = opening or (0, self._score(state, 0))
         if self.goal == "turn":
             gain = self.sign * (self._score(state, hero) - before)
+        elif isinstance(self.goal, Var):
+            gain = state[self.rules.slot(self.goal, hero)]
         else:
             gain = int(state[self.rules.slot(self.goal.written, hero)] > 0)
         return tuple(Fraction(gain if seat == hero else -gain) for seat in range(self.seats))

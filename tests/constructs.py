@@ -118,6 +118,7 @@ TURNS = [
         layout=["", "", ", each box 2 times"],
         bonus=[
             "threshold rich: upper >= <face> + 1 scores <small>",
+            "threshold rich: written(one) >= <face> scores <small>",
             "threshold rich: upper >= 2 scores 1\nthreshold richer: upper >= 4 scores <small>",
             "on game end\n  if upper > <small>: add 3 to score\n  <effect>",
             "on game end: add (5 if upper >= 4 else 2 if upper >= <small>) to score",
@@ -257,6 +258,11 @@ OPTIONAL = [
         "player has cup = 1d2, seen by owner",
         "on round start: throw everyone's cup",
         "after stop\n  show cup to everyone\n  add total(cup) to score",
+    ),
+    entry(
+        "player has purse = 1d2, seen by owner",
+        "on round start: throw everyone's purse",
+        "after stop\n  show next(me)'s purse to everyone\n  add total(next(me)'s purse) to score",
     ),
 ]
 

@@ -16,7 +16,7 @@ from brute_force import BruteForce, TooHard
 from invent import invent
 from pytest import approx
 
-from dicelang.dsl.core.values import ME
+from dicelang.dsl.core.values import ME, Type
 from dicelang.interpreter import RulesError, loads
 from dicelang.interpreter.analysis import odds, solve
 from dicelang.interpreter.bots import make_bot
@@ -24,6 +24,7 @@ from dicelang.interpreter.bots.solved import Solver
 from dicelang.interpreter.engine.view import mover_view
 from dicelang.interpreter.kernel import runner
 from dicelang.interpreter.kernel.assembly import NoKernel
+from dicelang.interpreter.odds.turn import after
 from dicelang.interpreter.progress import silent
 from dicelang.interpreter.solve.answer import Unsolved
 
@@ -56,6 +57,8 @@ def cross_check(text, rules):
             made += _check_hints(truth, lots)
         if rules.boxes and goal == "turn":
             made += _check_odds(rules, lots.choice(rules.boxes))
+        if goal == "turn" and not re.search(r"\bask\b", text):
+            made += _check_after_turn(rules, lots)
     except TooHard as why:
         return [*made, str(why)]
     except RulesError:
@@ -160,6 +163,18 @@ def _check_odds(rules, box):
     truth = BruteForce(rules, rules.seating.fewest, box)
     assert given == truth.values[truth.start][0], f"the odds of {box.name}"
     return ["odds"]
+
+
+def _check_after_turn(rules, lots):
+    """The mean of a number that outlasts the turn, which is played to make it high."""
+    numbers = [var for var in rules.variables if var.label and var.type is Type.NUMBER]
+    var = lots.choice([var for var in numbers if var.scope != "turn"] or [rules.score])
+    truth = BruteForce(rules, rules.seating.fewest, var)
+    given = after(rules, var.name)
+    if given.method != "exact":
+        return []
+    assert given.mean == truth.values[truth.start][0], f"{var.name} after a turn"
+    return ["after turn"]
 
 
 def main(first, last):

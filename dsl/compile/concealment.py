@@ -6,7 +6,9 @@ are kept apart by which actions are on offer, since `then` is how rules say what
 
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
+from typing import NamedTuple
 
+from dicelang.dsl.compile.writer import WHOLE_TABLE
 from dicelang.dsl.core.instructions import (
     Branch,
     Decide,
@@ -16,6 +18,7 @@ from dicelang.dsl.core.instructions import (
     Tell,
     Throw,
     successors,
+    written,
 )
 from dicelang.dsl.core.ruleset import Action, Strategy
 from dicelang.dsl.core.values import (
@@ -41,11 +44,19 @@ class Known(IntEnum):
     ALL = 2
 
 
+class Shown(NamedTuple):
+    """One player's secret is open to all, until it or anything that `whose` `reads` changes."""
+
+    var: Var
+    whose: object  # as `_form` gives it
+    reads: frozenset[Var]
+
+
 # Who knows a variable (mine, or the others'), or the outcome of the branch at some place; and
 # which secret is the cause. What is known to all is left out. A secret's `seen` variable is a key
-# for as long as it may have been shown to someone.
+# for as long as it may have been shown to someone; a `Shown`, only if it holds on every path.
 Fact = tuple[Known, str]
-Facts = dict[tuple[Var, bool] | int, Fact]
+Facts = dict[tuple[Var, bool] | int | Shown, Fact]
 _PUBLIC = (Known.ALL, "")
 _ASKING = (Known.ALL, "ask")  # stands under ASKER while the turn may be set aside
 _SHAPE_ONLY = ("size", "unthrown")  # what anyone can tell from outside the cup
@@ -69,13 +80,31 @@ def check(
         at, offered = pending.pop()
         for place, facts in walker.step(at, offered, dict(states[at, offered])):
             old = states.get(place)
-            merged = {key: min(fact, (old or {}).get(key, fact)) for key, fact in facts.items()}
-            if (merged := (old or {}) | merged) != old:
+            if (merged := facts if old is None else _either(old, facts)) != old:
                 states[place] = merged
                 pending.append(place)
     if errors := [found for found in walker.found if found.severity == "error"]:
         raise RulesError(*in_order(errors))
     return in_order(walker.found)
+
+
+def _either(old: Facts, new: Facts) -> Facts:
+    """What is sure where two paths meet."""
+    return {
+        key: min(old.get(key, _PUBLIC), new.get(key, _PUBLIC), fact)
+        for key, fact in (old | new).items()
+        if not isinstance(key, Shown) or (key in old and key in new)
+    }
+
+
+def _form(value: Expr) -> object:
+    """Equal for two values only if they are worked out alike."""
+    match value:
+        case Const(value=own) | Read(var=own) | Op(name=own):
+            return value.type, own, *map(_form, value.parts)
+        case Choose():
+            return tuple(map(_form, value.parts))
+    return value
 
 
 def _knows(value: Expr, facts: Facts, memo: dict[Expr, Fact]) -> Fact:
@@ -84,11 +113,16 @@ def _knows(value: Expr, facts: Facts, memo: dict[Expr, Fact]) -> Fact:
             found = [_knows_size(value.args[0], facts, memo)]
         else:
             found = [_knows(part, facts, memo) for part in value.parts]
-        if isinstance(value, Read):
+        if isinstance(value, Read) and not _is_shown(value, facts):
             rows = (True,) if value.who in (None, MYSELF) else (True, False)
             found += [facts.get((value.var, mine), _PUBLIC) for mine in rows]
         memo[value] = min(found, default=_PUBLIC)
     return memo[value]
+
+
+def _is_shown(value: Read, facts: Facts) -> bool:
+    who = value.who
+    return bool(value.var.seen and who and Shown(value.var, _form(who), who.reads) in facts)
 
 
 def _knows_size(dice: Expr, facts: Facts, memo: dict[Expr, Fact]) -> Fact:
@@ -131,6 +165,7 @@ class _Walker:
         memo: dict[Expr, Fact] = {}
         fact = min([under, *(_knows(value, facts, memo) for value in instruction.inputs)])
         span = instruction.span
+        self._note_shown(instruction, facts)
         match instruction:
             case Decide(stuck=stuck):
                 self._need(under, Known.ALL, span, "whether this is asked")
@@ -169,13 +204,22 @@ class _Walker:
         for target in successors(self.code, at, ()):
             yield (target, offered), facts
 
+    def _note_shown(self, step: Instruction, facts: Facts) -> None:
+        if isinstance(step, Set) and step.var in self.hidden and step.value is WHOLE_TABLE:
+            if step.who:
+                facts[Shown(self.hidden[step.var], _form(step.who), step.who.reads)] = _PUBLIC
+            return
+        for key in [key for key in facts if isinstance(key, Shown)]:
+            if isinstance(step, Decide) or {key.var, key.var.seen, *key.reads} & {*written(step)}:
+                del facts[key]
+
     def _decide(
         self, step: Decide, offered: int, facts: Facts
     ) -> Iterator[tuple[tuple[int, int], Facts]]:
         lasting: Facts = {
             key: fact
             for key, fact in facts.items()
-            if not isinstance(key, int) and (key[0].seen or key[0] in (*self.hidden, ASKER))
+            if not isinstance(key, int | Shown) and (key[0].seen or key[0] in (*self.hidden, ASKER))
         }
         for index, action in enumerate(self.actions):
             if action.entry not in step.entries or not (action.asked or offered >> index & 1):

@@ -9,7 +9,7 @@ from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.types import NUMERIC, SETS, expect
 from dicelang.dsl.compile.variants import word_for
 from dicelang.dsl.compile.writer import NO_ONE, WHOLE_TABLE, Writer
-from dicelang.dsl.core.instructions import Tell
+from dicelang.dsl.core.instructions import Set, Tell
 from dicelang.dsl.core.ruleset import Box
 from dicelang.dsl.core.values import (
     EVERYONE,
@@ -100,8 +100,12 @@ def show(writer: Writer, scope: Scope, line: tree.Show) -> None:
         shown.append(seen)
     if isinstance(target, tree.Owned) and audience is WHOLE_TABLE:
         sure = isinstance(target.what, tree.Name) or len(shown) == 1
-        for seen in shown if sure and scope.value(target.owner) is EVERYONE else ():
-            writer.set(seen, audience, span, who=None)  # again, in a form that the checker follows
+        owner = scope.value(target.owner)
+        for seen in shown if sure else ():  # again, in a form that the checker follows
+            if owner is EVERYONE:
+                writer.set(seen, audience, span, who=None)
+            elif owner.type is Type.PLAYER and owner is not MYSELF:
+                writer.code.emit(Set(None, seen, owner, audience))
 
 
 def fill(writer: Writer, scope: Scope, line: tree.Fill) -> None:

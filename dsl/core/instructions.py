@@ -116,6 +116,15 @@ def is_mark(step: Instruction, *kinds: str) -> bool:
     return isinstance(step, Mark) and step.kind in kinds
 
 
+def written(step: Instruction) -> list[Var]:
+    """The variables that an instruction can change."""
+    if isinstance(step, Draw):
+        return [step.bag.var, step.place.var, step.left.var]
+    if isinstance(step, Throw):
+        return [step.place.var]
+    return [step.var] if isinstance(step, Set) else []
+
+
 def successors(code: Sequence[Instruction], at: int, entries: Sequence[int]) -> Sequence[int]:
     """Where play can go from here, if only the actions that start at `entries` are played."""
     match code[at]:

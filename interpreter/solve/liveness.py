@@ -16,11 +16,11 @@ from dicelang.dsl.core.instructions import (
     Branch,
     Decide,
     Draw,
-    Instruction,
     Mark,
     Set,
     Throw,
     successors,
+    written,
 )
 from dicelang.dsl.core.ruleset import Action, Ruleset, Threshold
 from dicelang.dsl.core.values import (
@@ -75,15 +75,6 @@ def increment(step: Set) -> Expr | None:
         if isinstance(old, Read) and (old.var, old.who) == (step.var, step.who):
             return None if step.var in change.reads else change
     return None
-
-
-def written(step: Instruction) -> list[Var]:
-    """The variables that an instruction can change."""
-    if isinstance(step, Draw):
-        return [step.bag.var, step.place.var, step.left.var]
-    if isinstance(step, Throw):
-        return [step.place.var]
-    return [step.var] if isinstance(step, Set) else []
 
 
 def liveness(
@@ -224,9 +215,15 @@ def largest_constant(rules: Ruleset, among: Collection[Var]) -> int:
     return max((abs(value.value) for value in numbers), default=0)
 
 
-def keys(rules: Ruleset, live: list[Live], seats: int) -> tuple[Array, Array]:
-    """For the loops: `rows[starts[at]:starts[at + 1]]` tell states at that instruction apart."""
-    spent, starts, rows = _counters(rules), [0], []
+def keys(
+    rules: Ruleset, live: list[Live], seats: int, watched: Collection[Var]
+) -> tuple[Array, Array]:
+    """For the loops: `rows[starts[at]:starts[at + 1]]` tell states at that instruction apart.
+
+    The caller will read the `watched` variables where play stops, so those are never spent.
+    """
+    spent = {var: threshold for var, threshold in _counters(rules).items() if var not in watched}
+    starts, rows = [0], []
     for step, own in zip(rules.code, live, strict=True):
         for var in rules.variables[1:] if isinstance(step, Decide | Throw | Draw | Mark) else ():
             can_grow = var.type is Type.NUMBER and var is not OFFERED

@@ -1,6 +1,6 @@
 """Build graphs of positions within a budget, and refuse at once what is clearly too large."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from math import prod
 
 import numpy as np
@@ -48,13 +48,14 @@ class Explorer:
         self,
         rules: Ruleset,
         seats: int,
-        sinks: Mapping[str, Iterable[Var]],
+        sinks: Mapping[str, Collection[Var]],
         reward: bool,
         most: int = LARGE,
     ) -> None:
         self.rules, self.seats, self.kernel = rules, seats, kernel_for(rules)
         self.live = liveness.liveness(rules, sinks, reward)
-        self.starts, self.rows = liveness.keys(rules, self.live, seats)
+        watched = {var for own in sinks.values() for var in own}
+        self.starts, self.rows = liveness.keys(rules, self.live, seats, watched)
         self.stop = sum(layout.STOPS.get(kind, 0) for kind in sinks)
         self._most, self._room = most, SMALL
 

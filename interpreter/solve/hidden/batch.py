@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dicelang.dsl.core.instructions import written
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import ASKER, ME, PC, Var
 from dicelang.interpreter.engine.machine import Choice
@@ -61,7 +62,7 @@ class Batch:
             _places(rules, seats),
             self.kernel.dice,
             len(rules.packing.sides),
-            *liveness.keys(rules, live, seats),
+            *liveness.keys(rules, live, seats, rules.payoff.reads),
         )
 
     @property
@@ -128,7 +129,7 @@ def _idle_in_rounds(rules: Ruleset, telling: set[Var]) -> set[Var]:
     used = {var for own in live[start:] for var in own}
     for step, own in zip(rules.code[start:], live[start + 1 :], strict=False):
         if PC in own:
-            used.update(liveness.written(step))
+            used.update(written(step))
     return {var for var in rules.starts if var.scope == "game" and var not in used | telling}
 
 

@@ -8,10 +8,18 @@ sight go into a secret and are then picked up. The test is on the core, and errs
 from collections.abc import Callable
 from functools import lru_cache
 
-from dicelang.dsl.core.instructions import Decide, Draw, Instruction, Mark, Set, Throw, successors
+from dicelang.dsl.core.instructions import (
+    Decide,
+    Draw,
+    Instruction,
+    Mark,
+    Set,
+    Throw,
+    successors,
+    written,
+)
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import Const, Op, Type, Var
-from dicelang.interpreter.solve.liveness import written
 
 # How far a glimpse of one variable has got.
 _UNSEEN, _THROWN, _TELLING, _LOST = range(4)

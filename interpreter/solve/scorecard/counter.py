@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicelang.dsl.core.instructions import Branch, Decide, Draw, Mark, Set, Throw
+from dicelang.dsl.core.instructions import Branch, Decide, Draw, Mark, Set, Throw, written
 from dicelang.dsl.core.ruleset import Ruleset, Threshold
 from dicelang.dsl.core.values import ME, MYSELF, PC, PLAYING, SEATS, Const, Op, Read, Type, Var
 from dicelang.dsl.diagnostics import RulesError
@@ -60,7 +60,7 @@ def find_counter(rules: Ruleset, among: set[Var], live: list[liveness.Live]) -> 
             read.update(*(value.reads for value in inputs))
         if not flags <= among or read & (flags | {var}) or flags & set(live[ending]):
             continue
-        if any(var in liveness.written(step) for step in rules.code[ending:]):
+        if any(var in written(step) for step in rules.code[ending:]):
             continue
         at_end = _paid_at_end(rules, var, ending) if var in live[ending] else None
         if at_end is not None or (tiers and var not in live[ending]):
@@ -132,7 +132,7 @@ def _paid_at_end(rules: Ruleset, var: Var, ending: int) -> Array | None:
     """By running the end of the game for each total. What else it pays is the same for all."""
     machine, score = machine_for(rules), rules.slot(rules.score)
     fresh = machine.fresh(1)
-    eliminates = any(PLAYING in liveness.written(step) for step in rules.code)
+    eliminates = any(PLAYING in written(step) for step in rules.code)
     if eliminates or fresh[rules.slot(var)] or not _pays_apart(rules, var, ending):
         return None
     paid = np.zeros(REACH, np.int64)

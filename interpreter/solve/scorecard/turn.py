@@ -7,7 +7,7 @@ checked as the work is done; if one fails, Misfit says that the general method m
 
 import numpy as np
 
-from dicelang.dsl.core.instructions import Decide, Draw, Throw
+from dicelang.dsl.core.instructions import Decide, Draw, Throw, written
 from dicelang.dsl.core.ruleset import Action, Ruleset
 from dicelang.dsl.core.values import OFFERED, Var
 from dicelang.interpreter.engine.machine import STUCK, machine_for
@@ -76,13 +76,13 @@ class Turn:
         region = [rules.code[at] for at in liveness.reachable(rules, start, within, type(None))]
         if any(isinstance(step, Decide) and step.stuck is not None for step in region):
             raise Misfit
-        written = {var for step in region for var in liveness.written(step)}
+        changed = {var for step in region for var in written(step)}
         lasting = {var for var in rules.variables[1:] if var in live[start]}
-        if any(var.scope != "turn" and var is not OFFERED for var in written & lasting):
+        if any(var.scope != "turn" and var is not OFFERED for var in changed & lasting):
             raise Misfit
-        passed_on = written & {var for own in live for var in own if var.scope != "scratch"}
+        passed_on = changed & {var for own in live for var in own if var.scope != "scratch"}
         read = liveness.liveness(rules, {"rest": passed_on, "over": ()}, True, within, passed_on)
-        fixed = {var for var in lasting if var in read[start] or var in written}
+        fixed = {var for var in lasting if var in read[start] or var in changed}
         return lasting - fixed, fixed
 
     def _share(self, exits: list[Action]) -> None:

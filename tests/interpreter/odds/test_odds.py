@@ -49,6 +49,16 @@ def test_playing_for_a_box_follows_the_options(rerolls):
     assert aces["best_play"] == 1 - Fraction(5, 6) ** (5 + 5 * rerolls)
 
 
+def test_a_box_that_a_threshold_reads_is_played_for_like_any_other():
+    rules = loads(
+        'game "Sixes"\nturn has hand = 2d6\ncategories card for hand\n'
+        "  sixes: 6 * count(hand, 6)\n  rest: 1\n"
+        "threshold bonus: written(sixes) >= 6 scores 5\non turn start: throw hand\n"
+        "action score box from open(card)\n  fill box\n  end turn\ngame ends after 2 rounds"
+    )
+    assert odds(rules)["categories"]["sixes"]["best_play"] == Fraction(11, 36)
+
+
 def test_calls():
     calls = odds(rules_of("six-six-six"))["calls"]
     assert len(calls) == 56

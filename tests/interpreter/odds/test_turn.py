@@ -38,6 +38,17 @@ def test_known_figures(game, text, moment, chance):
     assert (Fraction(answer["distribution"]["yes"]), answer["exact"]) == (Fraction(chance), True)
 
 
+def test_a_number_still_counts_once_its_threshold_is_reached():
+    """A 1 is thrown again, so it stays only one time in nine."""
+    rules = loads(
+        'game "Hits"\nturn has hand = 1d3\nplayer has hits = 0\n'
+        "threshold bonus: hits >= 1 scores 5\non turn start: throw hand\n"
+        "action again\n  at most 1 per turn\n  throw hand\n"
+        "action stay\n  add total(hand) to hits\n  end turn"
+    )
+    assert after(rules, "hits").mean == Fraction(1 * 1 + 2 * 4 + 3 * 4, 9)
+
+
 def test_a_pot_that_can_grow_without_end():
     @cache
     def reaches(pot):
