@@ -111,6 +111,9 @@ def _expect_score(rules: Ruleset, line: tree.ExpectScore) -> None:
     speller, dice = Speller(rules, seat_names(rules.seating.fewest)), None
     if line.dice:
         given = rules.expression(line.dice, ())
+        if given.reads:
+            hint = "Write the faces out, as in `with [2 3 4]`."
+            raise mistake(line.dice.span, "these must be dice that do not depend on play", hint)
         dice = worked_out(rules, given, [])
     boxes = [
         (c, b)

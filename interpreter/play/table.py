@@ -61,8 +61,12 @@ class Table:
 
     def undo(self, by: str | None = None) -> str:
         """Take back the last move by a person, who must be `by` if given. Returns what it was."""
+        if by is not None and self.held.pop(by, None):
+            return f"{by}'s move"
+        choosing = set(self.game.view().sealing)
         step = self.game.undo(self.people, past_dice=self.practice, by=by)
-        self.held.clear()
+        if not choosing < set(self.game.view().sealing):  # it goes back beyond this choice
+            self.held.clear()
         return self._told(step)
 
     def last_move(self) -> LastMove:
@@ -119,15 +123,16 @@ class Table:
         """At once, if the game so far would have gone the same with them; else from next round."""
         old = self.game
         if old.over or old.stopped:
-            raise DicelangError("the game is over" if old.over else "a fault has stopped the game")
+            why = "the game is over" if old.over else "a fault has stopped the game"
+            raise DicelangError(f"{name} cannot join now, as {why}")
         players = seated(old.rules, [*old.players, name])
         name = players[-1]
         if self._round <= 1 and self._seat_from(players, 1):
             return self._note(f"{name} joins the game.")
-        why = old.attendance.against_joining(old.view())
-        if not why and self._seat_from(players, self._round + 1):
+        against = old.attendance.against_joining(old.view())
+        if not against and self._seat_from(players, self._round + 1):
             return self._note(f"{name} joins the game when the next round starts.")
-        why = why or "the game so far would have gone differently"
+        why = against or "the game so far would have gone differently"
         raise DicelangError(f"{name} cannot join now, as {why}")
 
     def _seat_from(self, players: Sequence[str], first_round: int) -> bool:

@@ -14,6 +14,7 @@ from dicelang.dsl import DicelangError, load
 from dicelang.interpreter.saves.savefile import SaveFile, fresh_path
 from dicelang.repl.commands import complete_ruleset, names_in
 from dicelang.repl.commands.play import seating, table_options
+from dicelang.repl.commands.saves import find_save
 from dicelang.repl.style import Line, emit, has_unicode, is_terminal, note, quoted, show, wrapped
 from dicelang.repl.table.host import Host
 
@@ -70,7 +71,7 @@ def host(
     else:
         if ruleset or table["seed"] is not None or any(table.values()):
             raise click.UsageError("With --resume, the save says what is played, and by whom.")
-        saved = keys.latest(saved.expanduser())
+        saved = keys.latest(find_save(saved, unfinished=True))
         game, kept = Host.resume(saved, practice), keys.Keys.read(saved)
 
     kept.bind, kept.url = bind or kept.bind or address.EVERYWHERE, url or kept.url

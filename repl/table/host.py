@@ -72,7 +72,7 @@ class Host:
         table.practice |= practice
         return cls(table, file)
 
-    def rematch(self) -> "Host":
+    def rematch(self, newcomers: Sequence[str] = ()) -> "Host":
         """A new game for those who have not left, saved beside the others. Closes this one.
 
         If this game's starter was named, the next player starts; else they throw for it again.
@@ -84,7 +84,7 @@ class Host:
         first = next(name for name in order[after:] + order if name in players)
         host = Host.start(
             game.rules,
-            players,
+            [*players, *newcomers],
             {name: level for name, level in self.bots.items() if name in players},
             SaveFile(fresh_path(game.rules.title)) if self._file else None,
             seed=None if self._seed is None else derived("rematch", self._seed),

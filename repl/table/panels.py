@@ -50,7 +50,8 @@ def _dice(view: View, var: Var) -> list[Die]:
 
 
 def _owner(view: View, var: Var) -> str:
-    return f"{view.name or view.players[view.turn]}'s " if var.per_player else ""
+    owner = f"{view.name or view.players[view.turn]}'s " + "team's " * var.per_team
+    return owner if var.per_player else ""
 
 
 def _panel(view: View, var: Var) -> Panel:

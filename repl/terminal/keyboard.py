@@ -12,6 +12,10 @@ class Redraw(Exception):
     """The window has changed size, or been cleared. What was being typed is kept."""
 
 
+class SecondThoughts(Exception):
+    """`undo` was typed while the keyboard was being handed on."""
+
+
 class Keyboard:
     """Plain lines in and out. `Terminal` adds editing, pauses and a private screen.
 
@@ -42,8 +46,9 @@ class Keyboard:
     def page(self, lines: Sequence[Line]) -> None:
         show(*lines)
 
-    def wait(self, prompt: str) -> None:
-        """Until Enter is pressed."""
+    def wait(self, prompt: str) -> str:
+        """Until Enter is pressed. Returns what was typed before it, folded."""
+        return ""
 
     def linger(self, beats: int = 1) -> bool:
         """Long enough to follow what a bot did. True if a key has just cut it short."""

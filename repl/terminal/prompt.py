@@ -130,11 +130,13 @@ class Terminal(Keyboard):
                 self.wait("Press Enter for more.")
             show(*lines[start : start + size])
 
-    def wait(self, prompt: str) -> None:
+    def wait(self, prompt: str) -> str:
         text = "\n".join(line[0][1] for line in wrapped(prompt))
         session = PromptSession[str](erase_when_done=True)
-        if fold(self._read(session, [("reverse", text), ("", " ")])).strip() == "quit":
+        typed = fold(self._read(session, [("reverse", text), ("", " ")])).strip()
+        if typed == "quit":
             raise EOFError
+        return typed
 
     def linger(self, beats: int = 1) -> bool:
         pause = beats * _pace()

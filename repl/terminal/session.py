@@ -19,7 +19,7 @@ from dicelang.repl.table.panels import due_of
 from dicelang.repl.table.screen import screen_of
 from dicelang.repl.table.spoken import spelt_out
 from dicelang.repl.terminal import board
-from dicelang.repl.terminal.keyboard import Keyboard, Redraw
+from dicelang.repl.terminal.keyboard import Keyboard, Redraw, SecondThoughts
 from dicelang.repl.terminal.requests import COMMANDS, SHORT, Request
 from dicelang.repl.terminal.teller import Teller
 
@@ -50,23 +50,22 @@ class Session:
         self.host, self.keys, self.bots, self.only = host, keys, bots, only
         self.teller = Teller(host, keys, only, since)
         self.seat = host.seat(only)  # of the person at the keyboard
+        self._drawn: tuple[int, str | None] | None = None  # the position, and whose screen
         self._refused: list[Line] = []  # to follow the news and the board of what did get played
 
     def run(self) -> None:
         """Until the game is over, or the input ends. Raises KeyboardInterrupt."""
-        drawn = None
         try:
-            while self._to_a_person():
-                screen = screen_of(self.seat.view)
-                position = self.host.version, self.teller.in_private
-                if drawn != position and screen.awaiting == "move":
-                    show(*board.draw(screen, self.keys.interactive))
-                show(*self._refused)
-                drawn, self._refused = position, []
+            while True:
                 try:
-                    self.obey(self.keys.move(screen))
+                    if not self._to_a_person():
+                        break
+                    self._prompt()
                 except Redraw:
-                    drawn = None
+                    self._drawn = None
+                except SecondThoughts:
+                    self._refused = []
+                    self.obey("/undo")
         except EOFError:
             return
         finally:
@@ -74,6 +73,14 @@ class Session:
             note(*self.host.take_notices())
         self.teller.finish()
         show(*board.scores(screen_of(self.host.seat(self.only).view)))
+
+    def _prompt(self) -> None:
+        screen, position = screen_of(self.seat.view), (self.host.version, self.teller.in_private)
+        if self._drawn != position and screen.awaiting == "move":
+            show(*board.draw(screen, self.keys.interactive))
+        show(*self._refused)
+        self._drawn, self._refused = position, []
+        self.obey(self.keys.move(screen))
 
     def _to_a_person(self) -> bool:
         """Let the bots move and give the news, until a person is needed. False at the end."""

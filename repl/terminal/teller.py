@@ -12,7 +12,7 @@ from dicelang.repl.table.host import Host
 from dicelang.repl.table.panels import die_of
 from dicelang.repl.table.screen import screen_of
 from dicelang.repl.terminal import board, dice
-from dicelang.repl.terminal.keyboard import Keyboard
+from dicelang.repl.terminal.keyboard import Keyboard, SecondThoughts
 
 _RECENT = 4  # pieces of public news that a private screen starts with
 
@@ -114,7 +114,11 @@ class Teller:
         if view.sealing and self._opens_the_choice():
             show(*dice.panels(screen_of(view).panels, pictures=True))
         self.keys.forget_keys()
-        self.keys.wait(f"{name}, press Enter when the others have looked away.")
+        prompt = f"{name}, press Enter when the others have looked away."
+        while typed := self.keys.wait(prompt):  # a line was typed by someone who is still looking
+            if typed == "undo":
+                raise SecondThoughts
+            prompt = f"{name}, press just Enter when the others have looked away, or type undo."
         self.keys.hide()
         self.in_private = name
 

@@ -84,7 +84,7 @@ class Line:
 def _why(closed: ConnectionClosed) -> str:
     if closed.rcvd and closed.rcvd.reason:
         return closed.rcvd.reason
-    return "the table has gone. Once it is hosted again, the same command takes the same seat"
+    return "the table has gone, or the network. Later, the same command takes the same seat"
 
 
 @contextmanager

@@ -93,6 +93,8 @@ class Match:
     def take_back(self, name: str, at: int | None, present: Collection[str]) -> str:
         """At once if nobody has learnt anything; or else the others who are here are asked."""
         self._check_fresh(at)
+        if name in self.host.held:
+            return f"Took back {self.host.seat(name).undo()}."
         last = self.host.last_move()
         if last.player != name:
             raise Refused(f"the last move was {last.player}'s")

@@ -140,7 +140,13 @@ class Room:
                 raise Refused(f"there is no seat for `{message.name[:40]}` at this table")
             name = roster.new_name(message.name)
             if self.match:
-                said = self.match.host.join(name)
+                try:
+                    said = self.match.host.join(name)
+                except DicelangError as why:
+                    if message.type == "hello":
+                        raise
+                    roster.wait(name, device)
+                    return f"{why}. {name} will play in the next game."
                 self.match.rewritten()
             roster.names.append(name)
         elif self.match and name in roster.bots:
@@ -241,7 +247,13 @@ class Room:
     def _rematch(self, host: Host) -> None:
         if host.view.awaiting and not host.view.stopped:
             raise Refused("this game is not over")
-        sequel = host.rematch()
+        waiting = self._roster.waiting()
+        try:
+            sequel = host.rematch(list(waiting))
+        except DicelangError:  # as when the teams would be uneven; they go on waiting
+            sequel, waiting = host.rematch(), {}
+        for name, device in waiting.items():
+            self._roster.give(name, device)
         self._begin(sequel)
         if sequel.path:  # in this order, so that a kill leaves no pointer to a game without keys
             self._keep(sequel)

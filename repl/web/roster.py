@@ -21,6 +21,7 @@ class Device:
     dismiss: Callable[[str], None]
     client: str = "page"
     name: str | None = None  # of its seat
+    waits_as: str | None = None  # the name that it is to have in the next game
     hosts: bool = False  # it came by the host's own link
     heard: tuple[int, int] | None = None  # the edition of the news that it has, and up to when
 
@@ -103,7 +104,18 @@ class Roster:
 
     def give(self, name: str, device: Device) -> None:
         self._keys.tokens[name] = new_secret()
-        device.name, device.heard = name, None
+        device.name, device.waits_as, device.heard = name, None, None
+
+    def waiting(self) -> dict[str, Device]:
+        return {device.waits_as: device for device in self.devices if device.waits_as}
+
+    def wait(self, name: str, device: Device) -> None:
+        """For a seat in the next game."""
+        if fold(name) in map(fold, self.waiting()):
+            raise Refused(f"someone called {name} is waiting already")
+        if len(self.names) + len(self.waiting()) >= self._rules.seating.most:
+            raise Refused("the next game is full too")
+        device.waits_as = name
 
     def free(self, name: str) -> None:
         """Its old token is worthless from now on."""

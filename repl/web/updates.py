@@ -113,6 +113,8 @@ class Bulletin:
             "token": self._keys.tokens.get(device.name or ""),
             "hosts": device.hosts,
             "leads": self._roster.leads(device),
+            "chose": self._match and self._match.host.held.get(device.name or ""),
+            "waits_as": device.waits_as,
             "types_dice": bool(self._match and self._match.types_dice(device.name)),
         }
 

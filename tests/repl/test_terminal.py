@@ -83,6 +83,16 @@ def test_no_secret_outlives_a_hand_over(window):
     assert "Ann, press Enter" in lasting and dice not in lasting and "●" not in lasting
 
 
+def test_a_word_typed_at_a_hand_over_shows_nobodys_dice(window):
+    perudo = window("run", "perudo", *TABLE)
+    perudo.sees("Ann, press Enter")
+    perudo.types("\r", "Ann: bid.*Tab")
+    perudo.types("bid 9 6\r", "Bo, press Enter")
+    perudo.types("oops\r", "Bo, press just Enter")
+    assert "Took back" in perudo.types("undo\r", "Ann, press Enter")
+    assert "Bo's cup" not in perudo.written
+
+
 @pytest.mark.parametrize("stop", ["\x03", "\x04", signal.SIGHUP, signal.SIGKILL])
 def test_a_game_goes_on_however_it_was_stopped(window, stop):
     pig = window("run", "pig", *TABLE, "--manual-dice")

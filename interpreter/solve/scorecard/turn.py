@@ -101,8 +101,10 @@ class Turn:
             raise Misfit
         site_of, states = self._find_sites(graph, liveness.at_decision(exits, self._explorer.live))
         self.shape = Shape(*folded, site_of)
-        faults = self._explorer.kernel.program.faults
-        stuck = next(-1 - at for at, (message, _) in enumerate(faults) if message == STUCK)
+        faults = [message for message, _ in self._explorer.kernel.program.faults]
+        if STUCK not in faults:  # the game never gets as far as a move
+            raise Misfit
+        stuck = -1 - faults.index(STUCK)
         deciding = np.array([isinstance(rules.code[at], Decide) for at in states[:, PC]])
         counter = rules.slot(self.counter.var) if self.counter else 0
         self.sites = Sites(states, deciding, skip, stuck, score, counter)

@@ -11,7 +11,7 @@ let failures = 0;
 let dismissed = false;
 
 /** `#watch` makes a television of a browser that has a seat too. */
-const onlyWatching = location.hash === "#watch";
+export const onlyWatching = location.hash === "#watch";
 
 export function connect(onMessage) {
   listener = onMessage;

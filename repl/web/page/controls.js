@@ -1,12 +1,12 @@
 // The strip under the thumb: the moves on offer, a vote, or what to do next.
 
 import { cellMoves, choice, chooseOption, compose } from "./choice.js";
-import { play, send } from "./connection.js";
-import { ask, confirmFirst } from "./dialogs.js";
+import { onlyWatching, play, send } from "./connection.js";
+import { ask, confirmFirst, mayJoin, showJoining } from "./dialogs.js";
 import { die, dieFor } from "./dice.js";
 import { button, capital, h, listed, redraw, worded } from "./dom.js";
 import { nameForm } from "./lobby.js";
-import { myChair, store } from "./store.js";
+import { isCovered, myChair, store } from "./store.js";
 
 const FEW_MOVES = 5; // each has a button of its own
 const FEW_OPTIONS = 7; // and so has each of these; more go in a list
@@ -23,6 +23,7 @@ export function drawControls() {
     table.vote,
     you,
     free,
+    isCovered(),
   ];
   redraw("controls", [about, table.last_mover, table.leader, myChair()?.bot, choice], () =>
     contents(free),
@@ -37,13 +38,23 @@ function contents(free) {
   if (!you.name && free.length && screen.awaiting) return nameForm();
   if (table.vote?.waiting.includes(you.name)) return ballot(table.vote);
   const voting = table.vote && h("p.prompt", {}, `Asking ${listed(table.vote.waiting)} to agree…`);
-  if (!screen.awaiting || screen.stopped) return [voting, afterwards()];
+  if (!screen.awaiting || screen.stopped) return [voting, afterwards(), watching()];
+  if (!you.name) return [voting, watching()];
   if (myChair()?.bot) {
     const back = button(".main", "Take my seat back", () => send("from_bot"));
     return [h("p.prompt", {}, "A bot is playing for you."), h("div.buttons", {}, back)];
   }
   if (you.types_dice) return [voting, keypad(screen.due), helps()];
-  return [voting, offers(screen.offers), helps()];
+  const chosen = you.chose && !isCovered() && h("p.prompt", {}, `You chose: ${worded(you.chose)}`);
+  return [voting, chosen, offers(screen.offers), helps()];
+}
+
+/** A screen that was opened just to watch is left clear. */
+function watching() {
+  const name = store.you.waits_as;
+  if (name) return h("p.prompt", {}, `You will play in the next game, as ${name}.`);
+  const join = button(".quiet", "You are watching. Join this table", showJoining);
+  return mayJoin() && !onlyWatching && h("div.helps", {}, join);
 }
 
 // ---- Moves
@@ -185,7 +196,7 @@ function helps() {
 }
 
 function takeBack() {
-  const mine = store.you.name && store.you.name === store.table.last_mover;
+  const mine = store.you.chose || (store.you.name && store.you.name === store.table.last_mover);
   const request = () => send("take_back", { at: store.table.stamp });
   return mine && !store.table.vote && button(".quiet", "Take back", request);
 }

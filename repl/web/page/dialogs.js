@@ -116,6 +116,13 @@ function questionForm() {
 
 // ---- The menu
 
+export const mayJoin = () => !store.you.name && !store.you.waits_as && !store.table.fixed;
+
+export function showJoining() {
+  const form = newName(() => dialog.close());
+  open("join", "Join this table", form);
+}
+
 export function showMenu() {
   const { you, table, screen } = store;
   const item = (label, action) => button("", label, action);
@@ -126,19 +133,13 @@ export function showMenu() {
     );
   const story = () => open("story", "What has happened", lines(shownNews().reverse()));
   const invite = () => open("invite", "Invite others", invitation());
-  const join = () =>
-    open(
-      "join",
-      "Join this game",
-      newName(() => dialog.close()),
-    );
   const leave = () => confirmFirst("You will be out of this game.", "Leave", () => send("leave"));
   const playing = you.name && screen.awaiting && !myChair().bot;
   const away = table.chairs.filter((chair) => you.hosts && !chair.here);
   const items = [
     item("What has happened", story),
     item("Invite others", invite),
-    !you.name && screen.awaiting && item("Join this game", join),
+    mayJoin() && item("Join this table", showJoining),
     playing && request("Let a bot play for me", "to_bot", { name: you.name }),
     playing && item("Leave the game", leave),
     away.map(({ name, taken, bot }) => [

@@ -32,6 +32,15 @@ def test_points_from_before_the_first_turn_are_not_its_gain(opening, gain):
     assert solve(loads(ROLL + opening), "turn").value == pytest.approx(gain)
 
 
+def test_a_card_game_that_ends_before_any_move():
+    rules = loads(
+        'game "Short"\nturn has hand = 1d6\ncategories card for hand\n  chance: total(hand)\n'
+        "on turn start\n  throw hand\n  add total(hand) to score\n  end game\n"
+        "action score box from open(card)\n  fill box\n  end turn"
+    )
+    assert solve(rules, "score").value == pytest.approx(3.5)
+
+
 SINKING = 'game "Sinking"\nplayers 2\nturn has hand = 1d6\naction roll\n  throw hand\n'
 
 

@@ -3,6 +3,7 @@
 import json
 import subprocess
 from contextlib import closing
+from pathlib import Path
 
 import pexpect
 import pytest
@@ -59,6 +60,21 @@ def test_a_killed_host_resumes_with_its_link_its_seats_and_every_answered_move(s
     assert bo.wait(30) == 0
     host.terminate()
     assert host.wait(30) == 143 and "host --resume game.yaml" in host.stderr.read()
+
+
+def test_a_table_is_resumed_by_the_name_that_saves_lists_or_by_its_game(start):
+    host = start("host", "pig", "--players", "Ann,Bo", "--port", "0", *LOOPBACK)
+    url = host.read()["url"]
+    for seat in [start("join", url, "--name", name) for name in ("Ann", "Bo")]:
+        seat.read()
+    host.terminate()
+    host.wait(30)
+    (save,) = dicelang("saves", "--json").json["saves"]
+    for name in (Path(save["file"]).name, "pig"):
+        host = start("host", "--resume", name, "--port", "0", *LOOPBACK)
+        assert host.read()["url"].endswith(url.rpartition("/")[2])
+        host.terminate()
+        assert host.wait(30) == 143
 
 
 def test_a_script_plays_a_bot_to_the_end_and_hears_each_move_once(start):

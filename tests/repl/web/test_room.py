@@ -88,6 +88,18 @@ def test_a_latecomer_joins_an_open_table():
     assert names(ann) == ["Ann", "Bo"] and bo.screen["viewer"] == "Bo"
 
 
+def test_a_latecomer_whom_the_rules_cannot_take_has_a_seat_in_the_rematch():
+    room = room_for(loads(AUCTION), first="Ann")
+    ann, bo, cy, twin = Phone(room, name="Ann"), Phone(room, name="Bo"), Phone(room), Phone(room)
+    ann.say("start")
+    while ann.screen["awaiting"]:
+        ann.play("pass"), bo.play("pass")
+    assert cy.say("sit", name="Cy") is None and "waiting already" in twin.say("sit", name="cy")
+    assert (cy.you["name"], cy.you["waits_as"], names(ann)) == (None, "Cy", ["Ann", "Bo"])
+    assert ann.say("rematch") is None
+    assert names(ann) == ["Ann", "Bo", "Cy"] and cy.screen["viewer"] == "Cy" and cy.moves
+
+
 # ---- Seats
 
 
@@ -210,6 +222,17 @@ def test_sealed_moves_are_made_in_any_order_and_outlive_the_host():
     assert "moved on" in bo.say("move", text="bid 5", at=stamp)
     assert bo.play("bid 5") is None
     assert "Cy lands the catch." in [event["text"] for event in bo.last("state")["news"]]
+
+
+def test_each_takes_back_their_own_sealed_move_and_no_other():
+    _, ann, bo, cy = table_of(loads(AUCTION), ["Ann", "Bo", "Cy"])
+    cy.play("bid 7")
+    assert (cy.you["chose"], bo.you["chose"]) == ("bid 7", None)
+    assert cy.say("take_back") is None and "bid 8" in cy.moves
+    cy.play("bid 8"), ann.play("bid 3")
+    assert ann.say("take_back") is None
+    assert bo.screen["sealing"] == ["Ann", "Bo"] and cy.you["chose"] == "bid 8"
+    assert "bid 8" not in json.dumps([each.get("you") for each in ann.heard + bo.heard])
 
 
 def test_a_slip_is_taken_back_only_if_everyone_agrees():
