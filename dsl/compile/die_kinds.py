@@ -24,7 +24,11 @@ def declare(scope: Scope, bits: int) -> None:
                 label = die.labels.get(face, str(face))
                 if fold(labels.setdefault(face, label)) != fold(label):
                     message = f"the faces `{label}` and `{labels[face]}` would both count as {face}"
-                    raise mistake(node.span, message, "Give that die only numbers, or only names.")
+                    hint = (
+                        "A named face counts as one more than the highest face before it.\n"
+                        "Give its die only names, or use a number in place of the name."
+                    )
+                    raise mistake(node.span, message, hint)
 
     declared = lines.each(tree.Die)
     for line in (line for line in declared if not _only_names(line)):

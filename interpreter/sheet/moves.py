@@ -14,7 +14,7 @@ from dicelang.interpreter.sheet.english import a, capital, plural, quoted, sente
 from dicelang.interpreter.sheet.live import Live, Move
 from dicelang.interpreter.sheet.nodes import NOWHERE, Block, Said, bare, statements
 from dicelang.interpreter.sheet.offers import names_next
-from dicelang.interpreter.sheet.steps import Teller
+from dicelang.interpreter.sheet.steps import Teller, may_stop
 from dicelang.interpreter.sheet.values import Context
 
 _MOST_LISTED = 24  # readings of a throw
@@ -73,6 +73,8 @@ def if_still_in(block: Block) -> str:
 
 def _what_follows(live: Live, move: Move) -> str:
     again = if_still_in(move.body) + "move again"
+    if move.body and may_stop(move.body[-1]):
+        again = f"otherwise, {again}"
     if not live.offers.own:
         return sentence(again)
     if any(isinstance(line, tree.Then | tree.Ask) for line in statements(move.body)):

@@ -33,7 +33,7 @@ _CONTAINERS = {"cup", "bag", "pool", "tray", "bowl", "box", "pile", "supply", "r
 _BUILT_IN = {
     "nobody": "nobody",
     "everyone": "all the players",
-    "active": "the player whose turn it is",
+    "active": "the active player",
     "winners": "the winners",
     "round": "the number of the round",
     "throws": "the number of throws made this turn",

@@ -173,7 +173,7 @@ def _starts(words: Words) -> Iterator[str]:
                 cleared.append(
                     words.variable(key, _EACH_PLAYER).replace("player's team's", "team's")
                 )
-            elif not (key == words.only_dice and equipment(words) and not var.seen):
+            elif var.seen or not (key == words.only_dice and _is_all_equipment(words)):
                 text = _start(words, line)
                 (sentences if text.endswith(".") else clauses).append(text)
         if cleared and scope != "game":
@@ -182,6 +182,11 @@ def _starts(words: Words) -> Iterator[str]:
         made = f"{'; '.join(clauses)}." * bool(clauses)
         if text := " ".join(filter(None, [made, *sentences])):
             yield f"{when}: {text}"
+
+
+def _is_all_equipment(words: Words) -> bool:
+    """Whether the opening's `with five dice` says all: it does not if they are of several kinds."""
+    return bool(equipment(words)) and len(words.things.rules.packing.kinds) == 1
 
 
 def _is_blank(words: Words, line: tree.Variable) -> bool:

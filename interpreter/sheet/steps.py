@@ -27,8 +27,7 @@ from dicelang.interpreter.sheet.nodes import (
 from dicelang.interpreter.sheet.values import Context, negation
 
 _ONE_SENTENCE = 150  # the most letters that the lines under an `if` may have, to share its step
-
-
+_WHOLE_TEAMS = {"your team": "your team wins", "your opponents": "your opponents win"}
 _NEXT_MOVE = {
     "round start": "the first move",
     "turn end": "the first move of the next turn",
@@ -45,7 +44,14 @@ class Teller:
         self._named_next = False
 
     def steps(self, block: Block) -> tuple[Step, ...]:
-        return tuple(step for line in _in_telling_order(block) for step in self._steps(line))
+        steps: list[Step] = []
+        before = None
+        for line in _in_telling_order(block):
+            own = self._steps(line)
+            if own and may_stop(before) and isinstance(line, End):
+                own[0] = Step(f"Otherwise, {_continued(own[0].text)}", own[0].steps)
+            steps, before = steps + own, line if own else before
+        return tuple(steps)
 
     def moves(self, names: Sequence[tree.Name]) -> str:
         """`“roll” or “bank”`, without those that can never be played."""
@@ -84,7 +90,7 @@ class Teller:
         inner = self.steps(body)
         if not inner:
             return []
-        orders = [step.text[:1].lower() + step.text[1:].removesuffix(".") for step in inner]
+        orders = [_continued(step.text).removesuffix(".") for step in inner]
         plain = not any(isinstance(line, Branch | Holder) for line in body)
         short = sum(map(len, orders)) <= _ONE_SENTENCE and len(orders) < 3
         flat = not any(step.steps or ";" in step.text or ". " in step.text for step in inner)
@@ -264,6 +270,8 @@ class Teller:
     def winners(self, who: tree.Value) -> str:
         if self.things.is_built_in(bare(who), "nobody"):
             return "nobody wins"
+        if whole_teams := _WHOLE_TEAMS.get(self.words.noun(who)):
+            return whole_teams
         team = f" with {'your' if who is YOU else 'their'} team"
         return self.words.subject(who, "wins", "win") + team * bool(self.things.rules.seating.teams)
 
@@ -295,6 +303,17 @@ class Teller:
         if isinstance(line, tree.EndTurn) and line.actions:
             text += f"; the next turn must begin with {self.moves(line.actions)}"
         return text
+
+
+def may_stop(line: tree.Statement | None) -> bool:
+    """Whether it is a lone `if` that ends play, so that what follows is the other case."""
+    if not isinstance(line, Branch) or line.otherwise or line.sentence is not None:
+        return False
+    return bool(line.body) and isinstance(line.body[-1], End)
+
+
+def _continued(text: str) -> str:
+    return text[:1].lower() + text[1:]
 
 
 def _in_telling_order(block: Block) -> Block:

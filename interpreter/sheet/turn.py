@@ -10,7 +10,7 @@ from dicelang.interpreter.sheet.clauses import Words
 from dicelang.interpreter.sheet.data import Section, Step
 from dicelang.interpreter.sheet.english import capital, sentence
 from dicelang.interpreter.sheet.live import Live
-from dicelang.interpreter.sheet.nodes import NOWHERE, Block, key_of, statements
+from dicelang.interpreter.sheet.nodes import NOWHERE, Block, key_of, statements, within
 from dicelang.interpreter.sheet.offers import names_next
 from dicelang.interpreter.sheet.prose import as_prose, headed
 from dicelang.interpreter.sheet.steps import Teller
@@ -73,8 +73,12 @@ def whole_turn(words: Words, opening: Section, told: Mapping[str, Section]) -> S
 def answers(live: Live, told: Mapping[str, Section]) -> Section:
     """The moves that a player makes when a step asks them to."""
     steps = tuple(headed(section) for key, section in told.items() if key in live.offers.asked)
-    about = ("Here “you” are the player who makes the move.",) * bool(steps)
-    return Section("Moves that a step calls for", about, steps)
+    about = "Here “you” are the player who makes the move."
+    asked = (move for key, move in live.moves.items() if key in live.offers.asked)
+    nodes = (node for move in asked for node in within(move.guards + move.body))
+    if any(isinstance(node, tree.Name) and node.key == "active" for node in nodes):
+        about += " The active player is the one whose turn it is."
+    return Section("Moves that a step calls for", (about,) * bool(steps), steps)
 
 
 def _named_last(block: Block) -> list[str]:

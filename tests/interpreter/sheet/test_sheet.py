@@ -140,6 +140,18 @@ def test_a_loop_says_its_order_and_its_filter():
     assert "For each player for which that player's score is more than 0, taking first" in said
 
 
+def test_dice_of_several_kinds_are_named():
+    rules = loads('game "T"\nturn has hand = d4 + 2d6\naction roll: throw hand')
+    assert "one 4-sided die and two" in words(rules, "Setting up")
+
+
+def test_what_follows_an_if_that_ends_the_turn_is_the_other_case():
+    lines = "action roll\n  throw hand\n  if hand has [1]: end turn\n"
+    assert "Otherwise, the game ends" in words(small(lines + "  end game"))
+    assert "Otherwise, move again." in words(small(lines))
+    assert "Otherwise, add" not in words(small(lines + "after roll: add 1 to score"))
+
+
 def test_every_ending_is_told():
     ends = words(load(GAMES / "auction.dice"), "How the game ends")
     for ending in ("after 5 rounds", "Then you win", "Then nobody wins", "the fewest coins"):
