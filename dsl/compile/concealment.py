@@ -139,6 +139,20 @@ def _knows_size(dice: Expr, facts: Facts, memo: dict[Expr, Fact]) -> Fact:
     return min(found, default=_PUBLIC)
 
 
+def _is_always_legal(action: Action) -> bool:
+    sets = (value for pick in action.picks for value in pick.among)
+    return not action.guards and all(isinstance(value, Const) for value in sets)
+
+
+def _deciding(action: Action) -> Iterator[Expr]:
+    """What settles whether the action has any legal move. All know if there are dice to pick."""
+    tested = {var for guard in action.guards for var in guard.holds.reads}
+    yield from (guard.holds for guard in action.guards)
+    for pick in action.picks:
+        if pick.kind != "some" or pick.var.type is not Type.DICE or pick.var in tested:
+            yield from pick.among
+
+
 class _Walker:
     def __init__(
         self,
@@ -221,9 +235,14 @@ class _Walker:
             for key, fact in facts.items()
             if not isinstance(key, int | Shown) and (key[0].seen or key[0] in (*self.hidden, ASKER))
         }
-        for index, action in enumerate(self.actions):
-            if action.entry not in step.entries or not (action.asked or offered >> index & 1):
-                continue
+        open_ = {
+            index: action
+            for index, action in enumerate(self.actions)
+            if action.entry in step.entries and (action.asked or offered >> index & 1)
+        }
+        if step.stuck is not None:
+            self._check_passing_over(step, list(open_.values()), lasting)
+        for index, action in open_.items():
             own = dict(lasting)
             for pick in action.picks:
                 fact = min(_knows(value, own, {}) for value in pick.among)
@@ -242,6 +261,18 @@ class _Walker:
                         what = f"whether `{action.name}` is allowed, or why not,"
                         self._need(_knows(value, own, {}), Known.PLAYER, guard.span, what)
             yield (action.entry, offered), own
+
+    def _check_passing_over(self, step: Decide, actions: Sequence[Action], facts: Facts) -> None:
+        """Everyone can see that a player has no move to make."""
+        if any(map(_is_always_legal, actions)):
+            return
+        for action in actions:
+            fact = min((_knows(value, facts, {}) for value in _deciding(action)), default=_PUBLIC)
+            if fact < _PUBLIC:
+                message = f"a secret leaks: whether there is any legal move depends on `{fact[1]}`"
+                hint = "Offer a move with no `only if` as well, such as `action pass: do nothing`."
+                self.found.append(Diagnostic(step.span or action.span, message, hint, "warning"))
+                return
 
     def _set(self, instruction: Set, fact: Fact, under: Fact, facts: Facts) -> None:
         var, value, span = instruction.var, instruction.value, instruction.span

@@ -48,6 +48,7 @@ def expect(value: Expr, node: tree.Node, *wanted: Type) -> Expr:
         hint = f"For one die with that face, write `let top = {shown}` and then `[top]`."
     elif value.type in (Type.BOX, Type.BOXES) and {Type.DICE, Type.NUMBER} & set(wanted):
         hint = f"`written({shown})` is what has been scored there."
+        hint += f" `worth({shown})` is what the dice would score." * (value.type is Type.BOX)
     elif value.type is Type.DICE and Type.PLAYERS in wanted:
         hint = f"`faces({shown})` is the set of their faces, each once."
     kinds = dict.fromkeys("a set" if len(wanted) > 2 and k in SETS else k for k in wanted)

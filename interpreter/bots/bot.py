@@ -65,8 +65,11 @@ class Ranker(Bot):
 
     def worth(self, view: View) -> dict[Choice, float]:
         """The figures of its advice. A move that it passes over for a win counts as no better."""
-        ranking = self.advise(view, 0).ranking
+        ranking = self._in_own_measure(self.advise(view, 0))
         return {choice: min(figure, ranking[0][1]) for choice, figure in ranking}
+
+    def _in_own_measure(self, advice: Advice) -> list[tuple[Choice, float]]:
+        return advice.ranking
 
 
 def ranked(merit: Mapping[Choice, Any], seed: int) -> list[Choice]:

@@ -28,6 +28,7 @@ from dicelang.interpreter.progress import Progress
 from dicelang.interpreter.solve import liveness
 
 _TURN_STEPS, _GAME_STEPS = 200, 600  # after which a trial is given up
+_RESULTS = "how trial plays ended the game, from -1 (all lost) to 1 (all won)"
 _GUESSES = 12  # at secrets other than faces
 
 
@@ -65,6 +66,11 @@ class Casual(Ranker):
         except NoKernel:  # a hand has outgrown it
             return Hasty(self.rules).advise(view, seed, declined)
 
+    def _in_own_measure(self, advice: Advice) -> list[tuple[Choice, float]]:
+        if advice.worth == _RESULTS:  # every move gains the same
+            return [(choice, 0.0) for choice, _ in advice.ranking]
+        return advice.ranking
+
     def _advise(self, view: View, seed: int, declined: Collection[Choice]) -> Advice:
         runner, (state,) = self.kernel.runner("casual"), self._worlds(view, seed, 1)
         runner.run(state.copy())
@@ -80,7 +86,10 @@ class Casual(Ranker):
             merits = (found[:, GAIN] + WIN * found[:, RESULT]).tolist()
             if len(set(merits)) > 1 or len(merits) == 1:
                 break
-        return Advice(ways.best_first(merits, found[:, GAIN].tolist(), seed), MEASURE)
+        gains = found[:, GAIN].tolist()
+        if len(set(gains)) == 1 and len(set(merits)) > 1:
+            return Advice(ways.best_first(merits, found[:, RESULT].tolist(), seed), _RESULTS)
+        return Advice(ways.best_first(merits, gains, seed), MEASURE)
 
     def _worlds(self, view: View, seed: int, number: int) -> Array:
         if not self._guesses:

@@ -34,6 +34,7 @@ _BLOCK = 64  # the checksum fills one, and each array starts on one, as vector l
 _MAPPED = 2**24  # bytes from which an entry is mapped into memory, not copied
 # Nothing else in the folder is ever deleted. The first release left `loops-` folders.
 _OURS = re.compile(r"[0-9a-f]{32}\.\w+|loops-[0-9a-f]{12}")
+_spare: dict[tuple[Path, int], int] = {}  # bytes known to be free, by folder and limit
 
 
 def folder() -> Path:
@@ -119,12 +120,12 @@ def _open(name: str) -> memoryview | None:
 
 
 def _save(name: str, pieces: Sequence[bytes | memoryview]) -> None:
-    path, room = _path(name), _limit() - _BLOCK - sum(map(len, pieces))
-    if room < 0:
+    path, size = _path(name), _BLOCK + sum(map(len, pieces))
+    if size > _limit():
         return
     with suppress(OSError):
         folder().mkdir(0o700, parents=True, exist_ok=True)
-        _trim(room)
+        _make_room(size)
         descriptor, temporary = tempfile.mkstemp(prefix=f"{path.stem}.", dir=folder())
         try:
             with open(descriptor, "wb") as file:
@@ -139,6 +140,16 @@ def _limit() -> int:
     if not re.fullmatch(r"[0-9]{1,12}", given):
         raise DicelangError(f"DICELANG_CACHE_MB is `{given}`; it takes a whole number of megabytes")
     return int(given) * 10**6
+
+
+def _make_room(size: int) -> None:
+    """A little more is cleared than is needed, so that each small entry costs no search."""
+    limit = _limit()
+    place = folder(), limit
+    _spare[place] = _spare.get(place, 0) - size
+    if _spare[place] < 0:
+        _spare[place] = limit // 100
+        _trim(limit - size - _spare[place])
 
 
 def _trim(room: int) -> None:

@@ -77,6 +77,17 @@ def test_a_hint_gives_the_worth_of_each_move():
     assert re.search(r"(?s)mean final score.*stay +5\.00.*again +3\.50", out)
 
 
+def test_where_no_points_are_at_stake_a_hint_shows_what_wins():
+    rules = loads(
+        'game "Doors"\nplayers 2\naction open door from 1 to 2\n'
+        "  if door is 1: end game, me wins\n  end game, others wins"
+    )
+    view, bot = Game(rules, ["Ann", "Bo"], first="Ann").view("Ann"), make_bot("casual", rules, 2)
+    shown = [(view.speller.move(choice), figure) for choice, figure in bot.advise(view, 0).ranking]
+    assert shown == [("open 1", 1), ("open 2", -1)]
+    assert set(bot.worth(view).values()) == {0}  # a review counts points, and none are lost
+
+
 def test_a_review_says_what_was_played_what_was_better_and_by_how_much():
     """Best play makes (3 * 3.5 + 4 + 5 + 6) / 6 = 4.25. A 5 is 0.75 more, and a 1 then 2.5 less."""
     write("choosy.dice", CHOOSY)

@@ -65,6 +65,15 @@ def test_the_least_recently_used_goes_first(cache, monkeypatch):
         store.write("f.code", b"")
 
 
+def test_many_small_entries_do_not_each_search_the_folder(cache, monkeypatch):
+    monkeypatch.setenv("DICELANG_CACHE_MB", "1")
+    searches, trim = [], store._trim
+    monkeypatch.setattr(store, "_trim", lambda room: searches.append(trim(room)))
+    for number in range(1200):
+        store.write(f"{number}.code", bytes(1000))
+    assert len(searches) < 150 and sum(path.stat().st_size for path in cache.iterdir()) <= 10**6
+
+
 SOURCES = {
     "far": "STEP = 1\nUNUSED = 5\n",
     "near": """from typing import NamedTuple
