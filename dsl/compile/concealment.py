@@ -5,9 +5,18 @@ are kept apart by which actions are on offer, since `then` is how rules say what
 """
 
 from collections.abc import Iterator, Sequence
-from enum import IntEnum
-from typing import NamedTuple
 
+from dicelang.dsl.compile.knowing import (
+    PUBLIC,
+    Fact,
+    Facts,
+    Known,
+    Shown,
+    either,
+    form,
+    knows,
+    knows_size,
+)
 from dicelang.dsl.compile.writer import WHOLE_TABLE
 from dicelang.dsl.core.instructions import (
     Branch,
@@ -26,7 +35,6 @@ from dicelang.dsl.core.values import (
     ME,
     MYSELF,
     OFFERED,
-    Choose,
     Const,
     Expr,
     Op,
@@ -37,30 +45,7 @@ from dicelang.dsl.core.values import (
 from dicelang.dsl.diagnostics import Diagnostic, RulesError, in_order
 from dicelang.dsl.source import Span
 
-
-class Known(IntEnum):
-    NOBODY = 0
-    PLAYER = 1  # the one whose turn it is
-    ALL = 2
-
-
-class Shown(NamedTuple):
-    """One player's secret is open to all, until it or anything that `whose` `reads` changes."""
-
-    var: Var
-    whose: object  # as `_form` gives it
-    reads: frozenset[Var]
-
-
-# Who knows a variable (mine, or the others'), or the outcome of the branch at some place; and
-# which secret is the cause. What is known to all is left out. A secret's `seen` variable is a key
-# for as long as it may have been shown to someone; a `Shown`, only if it holds on every path.
-Fact = tuple[Known, str]
-Facts = dict[tuple[Var, bool] | int | Shown, Fact]
-_PUBLIC = (Known.ALL, "")
 _ASKING = (Known.ALL, "ask")  # stands under ASKER while the turn may be set aside
-_SHAPE_ONLY = ("size", "unthrown")  # what anyone can tell from outside the cup
-_BY_SIZE = ("join", "put back", "repeat", "take")  # whose size follows from their arguments' sizes
 
 
 def check(
@@ -80,63 +65,12 @@ def check(
         at, offered = pending.pop()
         for place, facts in walker.step(at, offered, dict(states[at, offered])):
             old = states.get(place)
-            if (merged := facts if old is None else _either(old, facts)) != old:
+            if (merged := facts if old is None else either(old, facts)) != old:
                 states[place] = merged
                 pending.append(place)
     if errors := [found for found in walker.found if found.severity == "error"]:
         raise RulesError(*in_order(errors))
     return in_order(walker.found)
-
-
-def _either(old: Facts, new: Facts) -> Facts:
-    """What is sure where two paths meet."""
-    return {
-        key: min(old.get(key, _PUBLIC), new.get(key, _PUBLIC), fact)
-        for key, fact in (old | new).items()
-        if not isinstance(key, Shown) or (key in old and key in new)
-    }
-
-
-def _form(value: Expr) -> object:
-    """Equal for two values only if they are worked out alike."""
-    match value:
-        case Const(value=own) | Read(var=own) | Op(name=own):
-            return value.type, own, *map(_form, value.parts)
-        case Choose():
-            return tuple(map(_form, value.parts))
-    return value
-
-
-def _knows(value: Expr, facts: Facts, memo: dict[Expr, Fact]) -> Fact:
-    if value not in memo:
-        if isinstance(value, Op) and value.name in _SHAPE_ONLY:
-            found = [_knows_size(value.args[0], facts, memo)]
-        else:
-            found = [_knows(part, facts, memo) for part in value.parts]
-        if isinstance(value, Read) and not _is_shown(value, facts):
-            rows = (True,) if value.who in (None, MYSELF) else (True, False)
-            found += [facts.get((value.var, mine), _PUBLIC) for mine in rows]
-        memo[value] = min(found, default=_PUBLIC)
-    return memo[value]
-
-
-def _is_shown(value: Read, facts: Facts) -> bool:
-    who = value.who
-    return bool(value.var.seen and who and Shown(value.var, _form(who), who.reads) in facts)
-
-
-def _knows_size(dice: Expr, facts: Facts, memo: dict[Expr, Fact]) -> Fact:
-    """Who knows how many dice these are: all do of a place or a pick, but not of `showing(...)`."""
-    parts = dice.parts
-    if isinstance(dice, Op) and dice.name in ("like", "die showing"):
-        parts = parts[1:]
-    elif isinstance(dice, Read):
-        if dice.var.scope == "scratch" and (dice.var, False) in facts:
-            return facts[dice.var, False]
-    elif not isinstance(dice, Choose) and not (isinstance(dice, Op) and dice.name in _BY_SIZE):
-        return _knows(dice, facts, memo)
-    found = ((_knows_size if p.type is Type.DICE else _knows)(p, facts, memo) for p in parts)
-    return min(found, default=_PUBLIC)
 
 
 def _is_always_legal(action: Action) -> bool:
@@ -175,9 +109,9 @@ class _Walker:
                 ends.append(branch.until)
             else:
                 del facts[key]
-        under = min((fact for key, fact in facts.items() if isinstance(key, int)), default=_PUBLIC)
+        under = min((fact for key, fact in facts.items() if isinstance(key, int)), default=PUBLIC)
         memo: dict[Expr, Fact] = {}
-        fact = min([under, *(_knows(value, facts, memo) for value in instruction.inputs)])
+        fact = min([under, *(knows(value, facts, memo) for value in instruction.inputs)])
         span = instruction.span
         self._note_shown(instruction, facts)
         match instruction:
@@ -188,7 +122,7 @@ class _Walker:
                     yield (stuck, offered), facts
                 return
             case Branch(targets=targets):
-                if len(targets) > 1 and fact < _PUBLIC:
+                if len(targets) > 1 and fact < PUBLIC:
                     facts[at] = fact
                 elif any(targets[0] > end for end in ends):
                     self._leak(under, span, "whether this happens")
@@ -200,7 +134,7 @@ class _Walker:
             case Tell(kind="say"):
                 self._need(fact, Known.ALL, span, "what is said to everyone")
             case Draw(left=left):
-                self._leak(min(under, _knows(left, facts, memo)), span, "how many dice are drawn")
+                self._leak(min(under, knows(left, facts, memo)), span, "how many dice are drawn")
             case Tell(kind="show"):
                 self._leak(under, span, "whether this happens")
                 self._leak(fact, span, "who is shown what")
@@ -221,7 +155,7 @@ class _Walker:
     def _note_shown(self, step: Instruction, facts: Facts) -> None:
         if isinstance(step, Set) and step.var in self.hidden and step.value is WHOLE_TABLE:
             if step.who:
-                facts[Shown(self.hidden[step.var], _form(step.who), step.who.reads)] = _PUBLIC
+                facts[Shown(self.hidden[step.var], form(step.who), step.who.reads)] = PUBLIC
             return
         for key in [key for key in facts if isinstance(key, Shown)]:
             if isinstance(step, Decide) or {key.var, key.var.seen, *key.reads} & {*written(step)}:
@@ -245,21 +179,21 @@ class _Walker:
         for index, action in open_.items():
             own = dict(lasting)
             for pick in action.picks:
-                fact = min(_knows(value, own, {}) for value in pick.among)
+                fact = min(knows(value, own, {}) for value in pick.among)
                 self._need(fact, Known.PLAYER, action.span, f"what `{action.name}` can pick")
                 if pick.secret:  # even how many dice it is
                     own[pick.var, True] = own[pick.var, False] = (Known.PLAYER, pick.var.name)
-                elif pick.kind == "some" and fact < _PUBLIC:
+                elif pick.kind == "some" and fact < PUBLIC:
                     own[pick.var, True] = fact
-                self._keep(pick.var, own.get((pick.var, True), _PUBLIC), action.span)
+                self._keep(pick.var, own.get((pick.var, True), PUBLIC), action.span)
             for habit in (habit for habit in self.habits if habit.action == index):
                 for part in filter(None, (habit.condition, habit.merit)):
-                    self._need(_knows(part, own, {}), Known.PLAYER, habit.span, "this strategy")
+                    self._need(knows(part, own, {}), Known.PLAYER, habit.span, "this strategy")
             for guard in action.guards:
                 for value in (guard.holds, *guard.reason):
                     if isinstance(value, Expr):
                         what = f"whether `{action.name}` is allowed, or why not,"
-                        self._need(_knows(value, own, {}), Known.PLAYER, guard.span, what)
+                        self._need(knows(value, own, {}), Known.PLAYER, guard.span, what)
             yield (action.entry, offered), own
 
     def _check_passing_over(self, step: Decide, actions: Sequence[Action], facts: Facts) -> None:
@@ -267,8 +201,8 @@ class _Walker:
         if any(map(_is_always_legal, actions)):
             return
         for action in actions:
-            fact = min((_knows(value, facts, {}) for value in _deciding(action)), default=_PUBLIC)
-            if fact < _PUBLIC:
+            fact = min((knows(value, facts, {}) for value in _deciding(action)), default=PUBLIC)
+            if fact < PUBLIC:
                 message = f"a secret leaks: whether there is any legal move depends on `{fact[1]}`"
                 hint = "Offer a move with no `only if` as well, such as `action pass: do nothing`."
                 self.found.append(Diagnostic(step.span or action.span, message, hint, "warning"))
@@ -277,13 +211,13 @@ class _Walker:
     def _set(self, instruction: Set, fact: Fact, under: Fact, facts: Facts) -> None:
         var, value, span = instruction.var, instruction.value, instruction.span
         if var.scope == "held":
-            if under == _PUBLIC:  # or else the `ask` itself is at fault
+            if under == PUBLIC:  # or else the `ask` itself is at fault
                 self._keep(var, fact, span)
         elif var.scope == "scratch":
-            size = _knows_size(value, facts, {}) if var.type is Type.DICE else fact
+            size = knows_size(value, facts, {}) if var.type is Type.DICE else fact
             for mine in (True, False):
                 facts.pop((var, mine), None)
-                if fact < _PUBLIC and (mine or min(size, under) < _PUBLIC):
+                if fact < PUBLIC and (mine or min(size, under) < PUBLIC):
                     facts[var, mine] = fact
         elif var in self.hidden:
             hides = isinstance(value, Const) and not value.value
@@ -309,8 +243,8 @@ class _Walker:
         elif not var.seen:
             self._leak(fact, span, f"`{var.name}`, which everyone can see,")
         elif var.conceals != "all":
-            self._leak(_knows_size(value, facts, {}), span, "the number of these dice")
-        elif span and fact == _PUBLIC and isinstance(value, Read) and value.var in self.heard:
+            self._leak(knows_size(value, facts, {}), span, "the number of these dice")
+        elif span and fact == PUBLIC and isinstance(value, Read) and value.var in self.heard:
             message = (
                 f"everyone hears `{value.var.name}` with the move, so `{var.name}` is no secret"
             )
@@ -319,7 +253,7 @@ class _Walker:
 
     def _keep(self, var: Var, fact: Fact, span: Span | None) -> None:
         """Whoever is asked is shown what the rules hold on to meanwhile."""
-        if var.scope == "held" and fact < _PUBLIC and span:
+        if var.scope == "held" and fact < PUBLIC and span:
             message = f"this depends on `{fact[1]}`, which is secret, and is used after an `ask`"
             hint = "Keep it in a variable that is `hidden` or `seen by owner`."
             self.found.append(Diagnostic(span, message, hint))
@@ -332,7 +266,7 @@ class _Walker:
                 facts[dice, False] = (Known.NOBODY, dice.name)
             return
         for mine in (True,) if who is MYSELF or not dice.per_player else (True, False):
-            old = facts.get((dice, mine), _PUBLIC)[0]
+            old = facts.get((dice, mine), PUBLIC)[0]
             if isinstance(value, Const):
                 new = Known.ALL if value.value else Known.NOBODY
             elif isinstance(value, Op) and value.name == "union":
@@ -352,7 +286,7 @@ class _Walker:
             self.found.append(Diagnostic(span, message, self._hint(fact[1], to)))
 
     def _leak(self, fact: Fact, span: Span | None, what: str) -> None:
-        if fact < _PUBLIC and span:
+        if fact < PUBLIC and span:
             dice = any(
                 var.name == fact[1] and var.type is Type.DICE for var in self.hidden.values()
             )

@@ -61,7 +61,8 @@ class Table:
 
     def undo(self, by: str | None = None) -> str:
         """Take back the last move by a person, who must be `by` if given. Returns what it was."""
-        if by is not None and self.held.pop(by, None):
+        if by is not None and by in self.held:
+            del self.held[by]
             return f"{by}'s move"
         choosing = set(self.game.view().sealing)
         step = self.game.undo(self.people, past_dice=self.practice, by=by)
