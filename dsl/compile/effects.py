@@ -4,7 +4,7 @@ from dicelang.dsl import limits
 from dicelang.dsl.compile import calls, cards, seating
 from dicelang.dsl.compile.expressions import text
 from dicelang.dsl.compile.operators import as_set, combine, part_of, single
-from dicelang.dsl.compile.places import is_several, places, put
+from dicelang.dsl.compile.places import is_several, name_in, places, put
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.types import NUMERIC, SETS, expect
 from dicelang.dsl.compile.variants import word_for
@@ -87,6 +87,9 @@ def show(writer: Writer, scope: Scope, line: tree.Show) -> None:
         if audience is EVERYONE
         else as_set(writer.program, audience, line.audience.span)
     )
+    if name_in(target) in scope.locals and name_in(target) not in scope.names.values:
+        hint = "Show the secret that it comes from, or `move` the dice to a place that all can see."
+        raise mistake(target.span, "only what is declared with `has` can be shown", hint)
     shown = []
     for place in places(writer, scope, target):
         seen = place.var.seen

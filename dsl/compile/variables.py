@@ -12,6 +12,7 @@ from dicelang.dsl.compile.types import fits
 from dicelang.dsl.core.ruleset import Axis, Table
 from dicelang.dsl.core.values import PLAYING, Const, Expr, Op, Type, Var, walk
 from dicelang.dsl.diagnostics import mistake
+from dicelang.dsl.source import fold
 from dicelang.dsl.syntax import tree
 
 
@@ -44,6 +45,19 @@ def declare(scope: Scope, line: tree.Variable) -> None:
         if var.seen:
             hint = "Keep secret points under another name, and write `winner has highest` that."
             raise mistake(name.span, "everyone can always see `score`", hint)
+
+
+def conceal_kinds(scope: Scope) -> None:
+    """If a secret mixture of dice can be split up, the kinds in a part would tell which it was."""
+    program = scope.program
+    split = {name_in(place) for place in scope.names.lines.taken_from}
+    secrets = [var for var in program.variables if var.seen and var.type is Type.DICE]
+    for var in secrets:
+        start = program.starts[var]
+        dice = program.packing.each(start.value) if isinstance(start, Const) else ()
+        if fold(var.name.partition("(")[0]) in split and len({d.die.name for d in dice}) > 1:
+            for each in secrets:
+                each.conceals = "kinds"
 
 
 def _spelt(scope: Scope, axis: Axis, member: int) -> str:

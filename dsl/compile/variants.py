@@ -101,6 +101,12 @@ class InForce:
         return [node for node in self._nodes if isinstance(node, tree.Draw)]
 
     @cached_property
+    def taken_from(self) -> list[tree.Value]:
+        """The places that a `move` or `remove` takes from."""
+        moves = [node.source for node in self._nodes if isinstance(node, tree.Move)]
+        return moves + [node.place for node in self._nodes if isinstance(node, tree.Remove)]
+
+    @cached_property
     def asked(self) -> set[str]:
         """The actions that an `ask` offers."""
         asks = (node for node in self._nodes if isinstance(node, tree.Ask))

@@ -150,6 +150,8 @@ def _fix(request: Request) -> list[Line]:
 def _eval(request: Request) -> list[Line]:
     view = request.seat.view
     value = view.rules.question(request.rest, view.players, "eval")
+    if view.unseen(value) and any(var.seen and var.conceals != "faces" for var in value.reads):
+        raise DicelangError("that depends on a secret that you have not seen")
     result = view.speller.phrase(value.type, worked_out(view.rules, value, list(view.state)))
     return wrapped(result + " (leaving out dice that you have not seen)" * view.unseen(value))
 

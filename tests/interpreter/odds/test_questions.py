@@ -179,3 +179,9 @@ def test_a_file_wins_over_a_question_and_a_slip_is_not_taken_for_one():
     assert "totals" in dicelang("odds", write("2d6", TWO_POOLS), "--json").json
     assert "Did you mean `yacht`?" in dicelang("odds", "yacth", "total(hand)").err
     assert dicelang("odds", "total(d6)", "--after", "turn").code == 2
+
+
+def test_a_face_below_zero_can_be_thrown_again():
+    """It takes two of them, and then a throw that is not a 1: 1/9 * 2/3."""
+    asked = "odds", "--die", "fudge: -1 0 1", "total(fudge again on -1) < -1", "--json"
+    assert dicelang(*asked).json["distribution"]["yes"] == "2/27"

@@ -10,6 +10,7 @@ from support import TESTS, dicelang, each_game, some_rules, table_of, typed_game
 from twins import fork, in_step, invented
 
 from dicelang.interpreter import DicelangError, Game, IllegalMove, RulesError, load, loads
+from dicelang.interpreter.analysis import solve
 from dicelang.interpreter.play.seat import Seat
 from dicelang.interpreter.play.table import Table
 from dicelang.repl.table.screen import screen_of
@@ -162,6 +163,21 @@ def test_a_pick_from_the_cup_tells_the_others_only_its_size():
     ]
     assert game.view("Ann").as_dict()["table"]["cup"] == [None] * 3
     assert game.view("Bo").as_dict()["table"]["cup"] == [2, 2, 6]
+
+
+def test_a_die_laid_face_down_does_not_tell_its_kind():
+    rules = loads(
+        'game "Face down"\nplayers 2\ndie one: 1\ndie two: 2\n'
+        "player has hand = one + two, seen by owner\nplayer has down = 0 * one, seen by owner\n"
+        "on game start: throw everyone's hand\n"
+        "action lay pick from some of hand\n  only if size(pick) is 1\n"
+        "  move pick from hand to down\n  end turn, then guess\n"
+        "action guess face from 1 to 2\n  show everyone's down to everyone\n"
+        "  if total(next(me)'s down) is face: end game, me wins\n  end game, next(me) wins"
+    )
+    one, two = (typed_game(rules, f"1 2; 1 2; lay {face}").view("Bo") for face in (1, 2))
+    assert (one.as_dict(), one.state, one.earlier) == (two.as_dict(), two.state, two.earlier)
+    assert solve(rules, "win").value == pytest.approx(0.5)
 
 
 def test_each_sees_their_own_cup_until_the_challenge():
