@@ -123,7 +123,7 @@ def liveness(
             elif isinstance(step, Decide):
                 matters[at] = True
                 own = [action for action in played if action.entry in step.entries]
-                _merge(now, dict.fromkeys(waiting, WHOLE) | at_decision(own, live))
+                _merge(now, at_decision(own, live) | dict.fromkeys(waiting, WHOLE))
                 now = {var: level for var, level in now.items() if var.scope != "scratch"}
             elif isinstance(step, Branch):
                 inside = range(at + 1, step.until)

@@ -249,7 +249,8 @@ def _common_knowledge(
     moves = hashed(public[source], mover[source], heard)
     kind = np.where(deciding[source] & _sole(moves, target), TELLING, OPEN)
     open_throw = (mover == CHANCE) & (np.bincount(source, ~known[target], len(mover)) == 0)
-    if (glimpse & (kind == OPEN) & ~(known | open_throw)[target]).any():
+    secrets_follow = (kind == OPEN) | (mover[target] == CHANCE)
+    if (glimpse & secrets_follow & ~(known | open_throw)[target]).any():
         raise Unsolved(_GLIMPSED)
     if (loops := target == source).any():
         kind[loops & _sole(moves, loops)] = IDLE

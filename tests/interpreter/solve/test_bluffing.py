@@ -345,6 +345,59 @@ def test_what_players_could_learn_on_the_side_is_refused(old, new, why):
         solve(loads(GUESS.replace(old, new) + "game has open = card\n"), "win")
 
 
+GOLD = """game "Gold"
+players 2
+{owner} has hand = 1d6
+player has cup = 1d6, seen by owner
+player has stash = 0d6, hidden
+player has gold = 0, seen by owner
+game has done = no
+action roll
+  only if not done
+  set done to yes
+  {effect}
+  end turn
+action guess n from 1 to 6
+  only if done
+  show everyone's gold to everyone
+  show everyone's stash to everyone
+  if next(me)'s gold + total(next(me)'s stash) is n: end game, me wins
+  end game, next(me) wins
+"""
+
+
+def gold(owner, effect):
+    return loads(GOLD.format(owner=owner, effect=effect.replace("; ", "\n  ")))
+
+
+@pytest.mark.parametrize(
+    ("effect", "chance"),
+    [
+        ("throw hand; add total(hand) to gold", 0),  # the guesser can still see the die
+        ("throw cup; add total(cup) to gold", 5 / 6),
+        ("throw hand; throw hand; throw cup; add total(cup) to gold", 5 / 6),
+    ],
+)
+def test_dice_in_sight_tell_what_they_can(effect, chance):
+    assert solve(gold("game", effect), "win").value == pytest.approx(chance)
+
+
+@pytest.mark.parametrize(
+    ("owner", "effect"),
+    [
+        ("turn", "throw hand; add total(hand) to gold"),
+        ("game", "throw hand; move hand from hand to stash"),
+        ("game", "throw hand; let first = total(hand); throw hand; add first to gold"),
+        ("game", "throw hand; if total(hand) > 3: set gold to 1; reset hand"),
+        ("game", "throw cup; add total(cup) to gold; move cup from cup to hand; reset hand"),
+        ("game", "throw next(me)'s cup; move next(me)'s cup from next(me)'s cup to stash"),
+    ],
+)
+def test_dice_that_told_of_a_secret_and_have_gone_are_not_just_forgotten(owner, effect):
+    with pytest.raises(Unsolved, match="hidden again"):
+        solve(gold(owner, effect), "win")
+
+
 def test_five_dice_are_refused_at_once():
     assert "63,504 ways" in dicelang("solve", "liars-dice", "--goal", "win").err
 
