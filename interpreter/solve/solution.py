@@ -3,6 +3,7 @@
 A position that no table holds is solved when it is asked about, as far as those that one does.
 """
 
+import math
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -35,7 +36,7 @@ from dicelang.interpreter.solve.table import Facts, Table
 Goal = Literal["score", "turn", "win", "lead"]
 # The values of states at the start of a turn, a row for each, so that a search can stop there.
 Horizon = Callable[[Array], Array]
-HEADROOM = 10  # past a cut-off, at most this many times the cut-off is taken to be gained or lost
+_HEADROOM = 10  # times the most at stake within a cut-off, which is taken to bound all past it
 _TOLERANCE = {"score": 5e-5, "turn": 5e-5, "win": 1e-7, "lead": 1e-3}
 _SPITE = 1e-7  # the weight of the others' chances: enough to break ties, and no more
 _WORTH_KEEPING = 100_000  # nodes; such a graph joins the stored table, until that is LARGE
@@ -224,10 +225,12 @@ class Solution:
             found.values[known], found.steps[known] = (part[rows] for part in self.table[1:])
             found.values[graph.kept] = self._leaves(graph.states, hero)
             beyond = graph.kind == BEYOND
-            extremes = self._extremes(graph, found, beyond, cut_off, hero) if cut else []
             if self.goal == "win":
                 found.values[beyond] = 1 / self.seats
             sound = evaluate(graph, found, self.progress)
+            at_stake = max(cut_off, np.abs(found.values).max(), np.abs(graph.reward).max(initial=0))
+            headroom = _HEADROOM * math.ceil(at_stake)
+            extremes = self._extremes(graph, found, beyond, headroom, hero) if cut else []
             at_roots = found.values[graph.onward(0)]
             before, bound = bound, _widest(at_roots, extremes)
             scale = max(at_roots.max(), 1e-30) if self.goal == "lead" else 1
@@ -239,7 +242,9 @@ class Solution:
         if opening:
             facts = Facts(self.facts.positions + len(graph.kind) - 1, max(bound, self.facts.bound))
             if cut:
-                facts = facts._replace(cut=rules.variables.index(cut), cut_off=cut_off)
+                facts = facts._replace(
+                    cut=rules.variables.index(cut), cut_off=cut_off, headroom=headroom
+                )
             self.facts = self._with_doubts(facts, graph, found, sound, hero)
         self._keep(graph, found, opening)
         return at_roots, found.steps[graph.onward(0)]
@@ -254,7 +259,7 @@ class Solution:
         return max(64, 2 * liveness.largest_constant(self.rules, numbers))
 
     def _extremes(
-        self, graph: Graph, given: Valuation, unknown: Array, cut_off: int, hero: int
+        self, graph: Graph, given: Valuation, unknown: Array, headroom: int, hero: int
     ) -> list[Array]:
         """The values of the roots if the best lies at the unknown nodes, and if the worst does."""
         best = (np.arange(self._columns) == hero % self._columns).astype(float)
@@ -262,7 +267,7 @@ class Solution:
         graph = graph._replace(last=graph.last.copy())
         graph.last[unknown] = graph.first[unknown]
         extremes = []
-        for extreme in (HEADROOM * cut_off, -HEADROOM * cut_off) if self.points else (best, worst):
+        for extreme in (headroom, -headroom) if self.points else (best, worst):
             found = given._replace(values=given.values.copy(), steps=given.steps.copy())
             found.values[graph.first < graph.last], found.values[unknown] = 0, extreme
             evaluate(graph, found, self.progress)

@@ -12,7 +12,7 @@ from dicelang.interpreter.solve.answer import Answer, Unsolved
 from dicelang.interpreter.solve.direction import score_direction
 from dicelang.interpreter.solve.exact.explorer import LARGE, MEDIUM
 from dicelang.interpreter.solve.race.table import solve_race
-from dicelang.interpreter.solve.solution import HEADROOM, Goal, Solution
+from dicelang.interpreter.solve.solution import Goal, Solution
 
 GOALS: dict[Goal, str] = {
     "score": "the best mean score of a game for one",
@@ -96,9 +96,9 @@ def _method(solution: Solution) -> str:
     facts = solution.facts
     method = f"value iteration over {facts.positions:,} positions"
     if facts.cut >= 0:
-        name, most = solution.rules.variables[facts.cut].name, HEADROOM * facts.cut_off
+        name = solution.rules.variables[facts.cut].name
         method += f", with `{name}` cut off at {facts.cut_off:,}; the bound "
-        assumed = f"takes at most {most:,} to be gained or lost past that"
+        assumed = f"takes at most {facts.headroom:,} to be gained or lost past that"
         method += assumed if solution.points else "holds whoever wins past that"
     return method
 

@@ -26,7 +26,20 @@ from dicelang.dsl.core.instructions import (
     successors,
 )
 from dicelang.dsl.core.ruleset import Ruleset
-from dicelang.dsl.core.values import ME, MYSELF, NO, PC, Const, Expr, Read, Type, Var, read, walk
+from dicelang.dsl.core.values import (
+    ME,
+    MYSELF,
+    NO,
+    PC,
+    WINNERS,
+    Const,
+    Expr,
+    Read,
+    Type,
+    Var,
+    read,
+    walk,
+)
 from dicelang.interpreter.engine.machine import machine_for
 from dicelang.interpreter.kernel.store import Array
 from dicelang.interpreter.solve import liveness
@@ -76,6 +89,17 @@ class Structure:
         self.growing = np.array(
             sorted({*self.scores, *(slot for var in numbers for slot in rules.slots(var, 2))})
         )
+
+    def lower_is_no_use(self) -> bool:
+        """Whether the rules look at a score only to see who has won, or has got far enough."""
+        rules, score = self._given, self.score
+        rising = {each.span for each in rules.thresholds if _is_own(each.progress, score)}
+        for at, step in enumerate(rules.code):
+            starts_or_ends = isinstance(step, Set) and (not step.span or step.var is WINNERS)
+            looks = any(score in value.reads for value in self._inputs(at))
+            if looks and not (starts_or_ends or step.span in rising):
+                return False
+        return True
 
     def setting(self, state: list[int]) -> Setting:
         """Of a state of the plain machine, at the start of a turn or within one."""
@@ -195,6 +219,13 @@ class Structure:
         mask[:, self.scores] = 0
         mask[:, ME.index] = liveness.WHOLE if seat is None else 0
         return mask
+
+
+def _is_own(progress: tuple[Expr, Expr] | None, score: Var) -> bool:
+    """Whether it is the player's own score that must reach a fixed number."""
+    so_far, needed = progress or (None, None)
+    is_score = isinstance(so_far, Read) and so_far.var is score and so_far.who is MYSELF
+    return is_score and isinstance(needed, Const)
 
 
 def _writes(step: Instruction) -> list[tuple[Var, Expr | None]]:

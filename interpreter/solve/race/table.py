@@ -164,6 +164,7 @@ def _charted(
     step = math.gcd(scores[0] - scores[1], *turn.gains.ravel().tolist()) or highest - lowest or 1
     grid, room = _grid(scores[0], step, lowest, highest, False, False), math.inf
     more_is_better = forward == score_direction(structure.rules) == 1
+    more_is_better = more_is_better and structure.lower_is_no_use()
 
     def reach() -> int:
         gains = (int((forward * each.gains).max(initial=0)) for each in built.values())

@@ -32,6 +32,23 @@ def test_points_from_before_the_first_turn_are_not_its_gain(opening, gain):
     assert solve(loads(ROLL + opening), "turn").value == pytest.approx(gain)
 
 
+@pytest.mark.parametrize(
+    ("sides", "paid", "pay"),
+    [(10, "pot * pot", lambda pot: pot * pot), (20, "pot * 50", lambda pot: pot * 50)],
+)
+def test_a_cut_off_allows_for_all_that_is_at_stake(sides, paid, pay):
+    """Best play holds far beyond the first cut-off. Nobody would roll on at 2,000."""
+    rules = loads(
+        f'game "Greed"\nturn has hand = 1d{sides}\nturn has pot = 0\n'
+        "action roll\n  throw hand\n  if hand is [1]: end turn\n  add total(hand) to pot\n"
+        f"action hold\n  add {paid} to score\n  end turn\ngame ends after 1 round"
+    )
+    worth = {pot: pay(pot) for pot in range(2000, 2001 + sides)}
+    for pot in reversed(range(2000)):
+        worth[pot] = max(pay(pot), sum(worth[pot + face] for face in range(2, sides + 1)) / sides)
+    assert solve(rules, "score").value == pytest.approx(worth[0], abs=1e-3)
+
+
 def test_a_card_game_that_ends_before_any_move():
     rules = loads(
         'game "Short"\nturn has hand = 1d6\ncategories card for hand\n  chance: total(hand)\n'

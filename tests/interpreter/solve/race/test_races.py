@@ -122,6 +122,19 @@ def test_a_score_that_can_fall_without_limit_is_bounded(tmp_path):
     assert abs(endless.value - stopped.value) <= endless.bound + 1e-9 < 1e-6
 
 
+def test_a_score_has_no_floor_if_falling_further_can_pay(tmp_path):
+    """Whoever starts wins by diving twelve times, unless the other first throws ten 2s in eleven
+    turns."""
+    text = (
+        'game "Dive"\nplayers 2\nturn has hand = 1d2\n'
+        "action roll\n  throw hand\n  if hand is [2]: add 1 to score\n  end turn\n"
+        "action dive\n  subtract 1 from score\n  if score <= -12: set score to 10\n  end turn\n"
+        "threshold finish: score >= 10 ends the game"
+    )
+    answer = solved(written(tmp_path, text))
+    assert answer.exact and answer.value == pytest.approx(1 - (11 + 1) / 2**11)
+
+
 def test_a_bag_of_dice_agrees_with_brute_force(tmp_path):
     rules = written(tmp_path, BAG)
     right = next(iter(brute_force(rules).values()))
