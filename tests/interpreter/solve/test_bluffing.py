@@ -2,6 +2,7 @@
 
 from itertools import product
 
+import full_recall
 import numpy as np
 import pytest
 from exploiter import CupPasser, best_reply
@@ -396,6 +397,11 @@ def test_dice_in_sight_tell_what_they_can(effect, chance):
 def test_dice_that_told_of_a_secret_and_have_gone_are_not_just_forgotten(owner, effect):
     with pytest.raises(Unsolved, match="hidden again"):
         solve(gold(owner, effect), "win")
+
+
+def test_invented_games_agree_with_a_solver_that_remembers_everything():
+    checked = [full_recall.cross_check(seed) for seed in (*range(12), 26, 171, 325)]
+    assert checked.count("open") >= 3
 
 
 def test_five_dice_are_refused_at_once():
