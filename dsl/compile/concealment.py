@@ -78,13 +78,16 @@ def _is_always_legal(action: Action) -> bool:
     return not action.guards and all(isinstance(value, Const) for value in sets)
 
 
-def _deciding(action: Action) -> Iterator[Expr]:
-    """What settles whether the action has any legal move. All know if there are dice to pick."""
-    tested = {var for guard in action.guards for var in guard.holds.reads}
-    yield from (guard.holds for guard in action.guards)
+def _knows_if_legal(action: Action, facts: Facts) -> Fact:
+    """Who knows whether the action has any legal move. All know how many dice there are to pick."""
+    own, found = dict(facts), [PUBLIC]
     for pick in action.picks:
-        if pick.kind != "some" or pick.var.type is not Type.DICE or pick.var in tested:
-            yield from pick.among
+        among = min(knows(value, facts, {}) for value in pick.among)
+        if pick.kind == "some" and pick.var.type is Type.DICE:
+            own[pick.var, True] = among
+            among = knows_size(pick.among[0], facts, {})
+        found.append(among)
+    return min(found + [knows(guard.holds, own, {}) for guard in action.guards])
 
 
 class _Walker:
@@ -201,8 +204,7 @@ class _Walker:
         if any(map(_is_always_legal, actions)):
             return
         for action in actions:
-            fact = min((knows(value, facts, {}) for value in _deciding(action)), default=PUBLIC)
-            if fact < PUBLIC:
+            if (fact := _knows_if_legal(action, facts)) < PUBLIC:
                 message = f"a secret leaks: whether there is any legal move depends on `{fact[1]}`"
                 hint = "Offer a move with no `only if` as well, such as `action pass: do nothing`."
                 self.found.append(Diagnostic(step.span or action.span, message, hint, "warning"))

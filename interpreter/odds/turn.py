@@ -16,7 +16,7 @@ from dicelang.dsl.core.builtins import apply
 from dicelang.dsl.core.instructions import Branch, Decide, Mark, Set
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import THROWS, Type, Var, number, read
-from dicelang.dsl.diagnostics import DicelangError
+from dicelang.dsl.diagnostics import DicelangError, RulesError
 from dicelang.interpreter.engine.machine import machine_for
 from dicelang.interpreter.kernel.runner import packed, unpacked
 from dicelang.interpreter.odds.answer import Odds, counted
@@ -57,6 +57,10 @@ def after(
         except Unsolved as refusal:
             why = str(refusal)
             break
+        except RulesError:
+            if not found:
+                raise
+            break  # a number outgrows its limit so far out; the last answer says where it stopped
         if found and (found.method == "exact" or _is_settled(earlier, found, graph)):
             break
     if not found:

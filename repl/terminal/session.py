@@ -193,6 +193,8 @@ class Session:
         if command.practice and not self.host.practice:
             raise DicelangError(f"`{name}` works only in a game started with --practice")
         if command.public:
+            if self.teller.in_private:  # that screen is wiped, and will be drawn anew
+                self._drawn = None
             self.teller.go_public()
             self.teller.tell_table()
         if command.personal:

@@ -91,6 +91,9 @@ def test_a_word_typed_at_a_hand_over_shows_nobodys_dice(window):
     perudo.types("oops\r", "Bo, press just Enter")
     assert "Took back" in perudo.types("undo\r", "Ann, press Enter")
     assert "Bo's cup" not in perudo.written
+    perudo.types("\r", "Ann: bid.*Tab")
+    perudo.types("undo\r", "Ann, press Enter")  # there is nothing more to take back
+    assert "●" in perudo.types("\r", "Ann: bid.*Tab")
 
 
 @pytest.mark.parametrize("stop", ["\x03", "\x04", signal.SIGHUP, signal.SIGKILL])

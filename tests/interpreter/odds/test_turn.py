@@ -49,6 +49,17 @@ def test_a_number_still_counts_once_its_threshold_is_reached():
     assert after(rules, "hits").mean == Fraction(1 * 1 + 2 * 4 + 3 * 4, 9)
 
 
+def test_a_number_that_would_overflow_far_out_still_gets_a_bounded_answer():
+    rules = loads(
+        'game "Squares"\nturn has hand = 1d4\n'
+        "action roll\n  throw hand\n  if hand is [1]: end turn\n"
+        "action hold\n  add throws * throws to score\n  end turn"
+    )
+    found = after(rules, "score")
+    best = max(Fraction(3, 4) ** throws * throws**2 for throws in range(50))
+    assert (found.method, found.mean) == ("bounded", best)
+
+
 def test_a_pot_that_can_grow_without_end():
     @cache
     def reaches(pot):
