@@ -1,6 +1,6 @@
 """Tests never touch the user's own folders, and property tests are seeded.
 
-`HYPOTHESIS_PROFILE=long pytest` draws fresh cases, and a hundred times as many.
+`HYPOTHESIS_PROFILE=long` draws fresh cases, and a hundred times as many.
 """
 
 import os

@@ -24,6 +24,7 @@ def words(text):
     return " ".join(text.split())
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("page", [page for page, text in PAGES.items() if BLOCK.search(text)])
 def test_examples(page):
     """A ruleset is saved under the file name that the text last gave. A console block shows some

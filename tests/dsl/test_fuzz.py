@@ -4,6 +4,7 @@ import random
 import re
 from contextlib import suppress
 
+import pytest
 from hypothesis import given, note
 from hypothesis import strategies as st
 from support import GAMES, TESTS, decisions, more, new_game, seeds, table_of, text_of
@@ -61,6 +62,7 @@ def exercise(text, lots):
         assert not isinstance(error, MoveError), "a listed move was refused"
 
 
+@pytest.mark.thorough
 @more(100)
 @given(seeds)
 def test_mutated_rulesets(seed):
@@ -75,6 +77,7 @@ def test_any_text_as_a_ruleset(start, data):
     exercise(start + data.draw(st.text() | words), random.Random(0))
 
 
+@pytest.mark.thorough
 @more(40)
 @given(st.sampled_from(GAMES), seeds, st.booleans(), st.lists(st.text(max_size=9), max_size=8))
 def test_any_text_as_a_move_or_throw(name, seed, manual, texts):

@@ -64,6 +64,7 @@ def capped():
     resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("case", HOSTILE)
 def test_past_a_limit(case):
     text, words = HOSTILE[case]

@@ -66,6 +66,7 @@ def test_the_report_agrees_with_counting(bots, games):
         assert seat["deviation"] == pytest.approx((35 / 12 + 5) ** 0.5, rel=0.05)
 
 
+@pytest.mark.thorough
 @each_game()
 def test_every_game_is_simulated_to_its_end(name):
     rules = rules_of(name)

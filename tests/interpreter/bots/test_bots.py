@@ -24,6 +24,7 @@ game ends after 4 rounds
 """
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("cup", "rate"), [(", hidden", 0.5), ("", 1)])
 @pytest.mark.parametrize("level", ["casual", "best"])
 def test_a_bot_guesses_a_die_only_if_it_can_see_it(level, cup, rate):
@@ -40,6 +41,7 @@ def test_a_bot_guesses_a_die_only_if_it_can_see_it(level, cup, rate):
     assert sum(seat["mean"] for seat in seats) / 4 == pytest.approx(rate, abs=0.12)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("level", ["casual", "best"])
 @pytest.mark.parametrize(("lead", "move"), [(2, "roll"), (1, "bank")])
 def test_a_losing_total_is_never_banked_on_the_last_turn(level, lead, move):

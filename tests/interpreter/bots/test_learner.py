@@ -70,6 +70,7 @@ def figures(bot, game):
     return [(view.speller.move(choice), worth) for choice, worth in bot.advise(view, 0).ranking]
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("winner", "last_round"), [("highest", 42.5), ("lowest", 27.5)])
 def test_it_saves_a_throw_for_when_it_counts(winner, last_round):
     """The last die is worth 35, or with a throw to spare 42.5 (27.5 to one who wants it low)."""

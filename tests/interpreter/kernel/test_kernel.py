@@ -24,6 +24,7 @@ def test_bundled_games(name, seed):
     assert in_step(some_rules(name, lots), lots) is None
 
 
+@pytest.mark.thorough
 @more(4)
 @given(seeds)
 def test_invented_games(monkeypatch, seed):

@@ -399,6 +399,7 @@ def test_dice_that_told_of_a_secret_and_have_gone_are_not_just_forgotten(owner, 
         solve(gold(owner, effect), "win")
 
 
+@pytest.mark.thorough
 def test_invented_games_agree_with_a_solver_that_remembers_everything():
     checked = [full_recall.cross_check(seed) for seed in (*range(12), 26, 171, 325)]
     assert checked.count("open") >= 3

@@ -11,6 +11,7 @@ from dicelang.interpreter.analysis import simulate, solve
 from dicelang.interpreter.kernel import store
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     ("name", "options", "goal", "figure"),
     [
@@ -66,6 +67,7 @@ game ends after 3 rounds
 """
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(
     "hook",
     [
@@ -122,6 +124,7 @@ def test_a_game_with_cycles_against_plain_value_iteration():
     assert solve(rules_of("pig", target=target), "win").value == pytest.approx(wins[0, 0, 0])
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize(("name", "games"), [("crag", 300), ("shut-the-box", 1500)])
 def test_simulated_best_play_has_the_computed_mean(name, games):
     (seat,) = simulate(rules_of(name), games, ["best"], seed=1, jobs=1)["seats"]

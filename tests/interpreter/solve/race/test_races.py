@@ -18,6 +18,7 @@ def solved(rules):
     return solve_race(rules, True, silent)
 
 
+@pytest.mark.thorough
 @pytest.mark.parametrize("name", TEXTS)
 def test_every_moment_of_a_variant_has_the_value_that_brute_force_gives(name, tmp_path):
     rules = written(tmp_path, TEXTS[name])
