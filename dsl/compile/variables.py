@@ -52,12 +52,15 @@ def conceal_kinds(scope: Scope) -> None:
     program = scope.program
     split = {name_in(place) for place in scope.names.lines.taken_from}
     secrets = [var for var in program.variables if var.seen and var.type is Type.DICE]
-    for var in secrets:
-        start = program.starts[var]
+
+    def is_split_mixture(var: Var) -> bool:
+        start, declared_as = program.starts[var], fold(var.name.partition("(")[0])
         dice = program.packing.each(start.value) if isinstance(start, Const) else ()
-        if fold(var.name.partition("(")[0]) in split and len({d.die.name for d in dice}) > 1:
-            for each in secrets:
-                each.conceals = "kinds"
+        return declared_as in split and len({side.die.name for side in dice}) > 1
+
+    if any(map(is_split_mixture, secrets)):
+        for var in secrets:
+            var.conceals = "kinds"
 
 
 def _spelt(scope: Scope, axis: Axis, member: int) -> str:

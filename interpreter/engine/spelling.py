@@ -5,11 +5,16 @@ from dataclasses import dataclass
 
 from dicelang.dsl.core.dice import Side
 from dicelang.dsl.core.ruleset import Ruleset, Text
-from dicelang.dsl.core.values import MEMBER, Expr, Type, members
+from dicelang.dsl.core.values import MEMBER, Expr, Type, Var, members
 from dicelang.dsl.diagnostics import listed
 from dicelang.interpreter.engine.machine import Choice
 
 Plain = int | bool | str | None | list["Plain"]
+
+
+def entry_of(cell: Var) -> str:
+    """Which entry of its table a variable is, in words; empty if it is in none."""
+    return spaced(cell.name.partition("(")[2].removesuffix(")"))
 
 
 def spaced(name: str) -> str:

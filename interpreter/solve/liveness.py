@@ -184,18 +184,21 @@ def turns_are_shared(rules: Ruleset) -> bool:
     return any(ME in written(rules.code[at]) for at in turn)
 
 
+def counted_by(threshold: Threshold) -> Var | None:
+    """The player's own number that must reach a fixed one, if that is all the threshold asks."""
+    so_far, needed = threshold.progress or (None, None)
+    if isinstance(so_far, Read) and so_far.who is MYSELF and isinstance(needed, Const):
+        return so_far.var
+    return None
+
+
 def _counters(rules: Ruleset) -> dict[Var, Threshold]:
     """Numbers that are only added to, and read by one threshold: they are spent once it fires."""
     found = {}
     for threshold in rules.thresholds:
-        so_far, needed = threshold.progress or (None, None)
-        if (
-            not isinstance(so_far, Read)
-            or not isinstance(needed, Const)
-            or so_far.who is not MYSELF
-        ):
+        if (var := counted_by(threshold)) is None:
             continue
-        var, readers = so_far.var, [value for action in rules.actions for value in action.inputs]
+        readers = [value for action in rules.actions for value in action.inputs]
         for step in rules.code:
             own = isinstance(step, Set) and step.var is var
             if isinstance(step, Set) and own and (change := increment(step)):

@@ -228,8 +228,7 @@ class Solution:
             if self.goal == "win":
                 found.values[beyond] = 1 / self.seats
             sound = evaluate(graph, found, self.progress)
-            at_stake = max(cut_off, np.abs(found.values).max(), np.abs(graph.reward).max(initial=0))
-            headroom = _HEADROOM * math.ceil(at_stake)
+            headroom = _headroom(graph, found, cut_off) if cut else 0
             extremes = self._extremes(graph, found, beyond, headroom, hero) if cut else []
             at_roots = found.values[graph.onward(0)]
             before, bound = bound, _widest(at_roots, extremes)
@@ -298,6 +297,11 @@ class Solution:
             self.table = self.table.joined(*solved)
             self._recent.table = Table.empty(self._columns)
             store.write_arrays(self._name, self.table._asdict() | {"facts": np.array(self.facts)})
+
+
+def _headroom(graph: Graph, found: Valuation, cut_off: int) -> int:
+    at_stake = max(cut_off, np.abs(found.values).max(), np.abs(graph.reward).max(initial=0))
+    return _HEADROOM * math.ceil(at_stake)
 
 
 def _widest(values: Array, others: list[Array]) -> float:

@@ -42,5 +42,13 @@ class Facts(NamedTuple):
 
     @staticmethod
     def from_array(stored: Array) -> "Facts":
-        pairs = zip(Facts(), stored.tolist(), strict=True)
-        return Facts._make(type(usual)(value) for usual, value in pairs)
+        positions, bound, cut, cut_off, headroom, standoff, uneven = stored.tolist()
+        return Facts(
+            int(positions),
+            bound,
+            int(cut),
+            int(cut_off),
+            int(headroom),
+            bool(standoff),
+            bool(uneven),
+        )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from dicelang.dsl.core.values import Type, Var
 from dicelang.interpreter.engine import news
-from dicelang.interpreter.engine.spelling import Speller, counted, spaced
+from dicelang.interpreter.engine.spelling import Speller, counted, entry_of, spaced
 from dicelang.interpreter.text.faces import read_as_digits
 
 
@@ -112,7 +112,7 @@ def _for_entry(speller: Speller, slot: int) -> str:
     for table in rules.tables:
         for cell in table.cells if table.cells[0].type is Type.DICE else ():
             if slot in rules.slots(cell, seats):
-                return f" for {spaced(cell.name.partition('(')[2].removesuffix(')'))}"
+                return f" for {entry_of(cell)}"
     return ""
 
 

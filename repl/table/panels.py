@@ -8,7 +8,7 @@ from dicelang.dsl.core.ruleset import Table
 from dicelang.dsl.core.values import Split, Type, Var
 from dicelang.dsl.diagnostics import listed
 from dicelang.interpreter.engine.scoring import reasons
-from dicelang.interpreter.engine.spelling import counted, spaced
+from dicelang.interpreter.engine.spelling import counted, entry_of, spaced
 from dicelang.interpreter.engine.view import View
 from dicelang.interpreter.text.faces import read_as_digits
 from dicelang.repl.table.model import Die, Due, Panel
@@ -64,17 +64,13 @@ def _panel(view: View, var: Var) -> Panel:
 def _table(view: View, table: Table) -> Panel:
     """Its dice lie together, each named for its entry."""
     dice = [
-        replace(die, kind=_entry(cell))
+        replace(die, kind=entry_of(cell))
         for cell in table.cells
         for die in _dice(view, cell)
         if die.face or cell.seen
     ]
     first = table.cells[0]
     return Panel(f"{_owner(view, first)}{table.label}", dice, bool(first.seen), "")
-
-
-def _entry(cell: Var) -> str:
-    return spaced(cell.name.partition("(")[2].removesuffix(")"))
 
 
 def combos_in(view: View, split: Split, dice: int) -> str:
@@ -102,6 +98,6 @@ def due_of(view: View) -> Due | None:
         which = ", then ".join(f"{count} {kind}" for kind, count in runs.items())
         dice += f" ({which})" if len(runs) > 1 else f" ({view.due_kinds[0]})"
     if len([var for var in view.rules.dice if not var.bag]) > 1 or place.seen:
-        dice += f" for the {place.label or _entry(place) or spaced(place.name)}"
+        dice += f" for the {place.label or entry_of(place) or spaced(place.name)}"
     any_kind = [[view.speller.side(side) for side in sides]] * view.dice
     return Due(f"{view.player} throws {dice}", options or any_kind)

@@ -93,7 +93,7 @@ class Structure:
     def lower_is_no_use(self) -> bool:
         """Whether the rules look at a score only to see who has won, or has got far enough."""
         rules, score = self._given, self.score
-        rising = {each.span for each in rules.thresholds if _is_own(each.progress, score)}
+        rising = {each.span for each in rules.thresholds if liveness.counted_by(each) is score}
         for at, step in enumerate(rules.code):
             starts_or_ends = isinstance(step, Set) and (not step.span or step.var is WINNERS)
             looks = any(score in value.reads for value in self._inputs(at))
@@ -219,13 +219,6 @@ class Structure:
         mask[:, self.scores] = 0
         mask[:, ME.index] = liveness.WHOLE if seat is None else 0
         return mask
-
-
-def _is_own(progress: tuple[Expr, Expr] | None, score: Var) -> bool:
-    """Whether it is the player's own score that must reach a fixed number."""
-    so_far, needed = progress or (None, None)
-    is_score = isinstance(so_far, Read) and so_far.var is score and so_far.who is MYSELF
-    return is_score and isinstance(needed, Const)
 
 
 def _writes(step: Instruction) -> list[tuple[Var, Expr | None]]:
