@@ -6,7 +6,7 @@ lowered again with wide counts, and the new kinds are packed after their own.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -16,7 +16,6 @@ from dicelang.dsl.core.dice import Die, Packing
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import Expr, Local, Op, Type, number, walk
 from dicelang.dsl.diagnostics import mistake
-from dicelang.dsl.records import record
 from dicelang.dsl.source import Source, Span, fold
 from dicelang.dsl.syntax import tree
 from dicelang.dsl.syntax.parser import parse, parse_value
@@ -33,7 +32,7 @@ class Written(NamedTuple):
     span: Span
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Question:
     """`value` belongs to `rules`, which differ from the `game` only in how dice are packed."""
 

@@ -1,16 +1,15 @@
 """The instructions of the flat program that every ruleset is lowered to."""
 
 from collections.abc import Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
 from dicelang.dsl.core.values import Expr, Read, Var
-from dicelang.dsl.records import record
 from dicelang.dsl.source import Span
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Instruction:
     span: Span | None  # None for the flow that every game has
 
@@ -25,7 +24,7 @@ class Instruction:
         return 3 + sum(value.weight for value in self.inputs) + 100 * slow
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Set(Instruction):
     """With no `who`, a player's variable is set for every seat."""
 
@@ -38,7 +37,7 @@ class Set(Instruction):
         return (self.value, self.who) if self.who else (self.value,)
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Branch(Instruction):
     """Go to `targets[index]`. The instructions before `until` depend on the choice."""
 
@@ -51,7 +50,7 @@ class Branch(Instruction):
         return (self.index,)
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Throw(Instruction):
     """Wait until the unthrown dice in `place` have been given faces."""
 
@@ -62,7 +61,7 @@ class Throw(Instruction):
         return (self.place,)
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Draw(Instruction):
     """Wait while `left` is above 0: chance moves that many dice from `bag` to `place`.
 
@@ -79,7 +78,7 @@ class Draw(Instruction):
         return (self.bag, self.place, self.left)
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Decide(Instruction):
     """Wait for a move by ME. With none legal, go to `stuck`; without that, it is a fault.
 
@@ -92,7 +91,7 @@ class Decide(Instruction):
     waiting: Var | None = None
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Tell(Instruction):
     """News, which changes nothing. `about` depends on the kind: see `told_by` in the news."""
 
@@ -105,7 +104,7 @@ class Tell(Instruction):
         return self.args
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Mark(Instruction):
     """A place where analyses can stop: before a round or turn, after a turn, or at the end."""
 

@@ -1,6 +1,7 @@
 """A ruleset ready to run: the core program, and what its parts stand for."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -8,7 +9,6 @@ from dicelang.dsl.core.dice import Packing
 from dicelang.dsl.core.instructions import Instruction
 from dicelang.dsl.core.values import SEATS, Combo, Const, Expr, Read, Split, Type, Var
 from dicelang.dsl.diagnostics import Diagnostic
-from dicelang.dsl.records import record, value_record
 from dicelang.dsl.source import Source, Span
 from dicelang.dsl.syntax import tree
 from dicelang.dsl.syntax.parser import parse_value
@@ -18,7 +18,7 @@ Text = tuple[str | Expr, ...]  # a message, with values to be filled in
 BOT_LEVELS = ("random", "casual", "best")  # which no strategy may be called
 
 
-@value_record
+@dataclass(frozen=True)
 class Recipe:
     """All that a ruleset is made from: its file, then each file's base, and the options set."""
 
@@ -26,7 +26,7 @@ class Recipe:
     options: tuple[tuple[str, Setting], ...] = ()
 
 
-@value_record
+@dataclass(frozen=True)
 class Teams:
     """Teams of `size` players, or else `count` teams. Partners sit `together`, or opposite."""
 
@@ -48,7 +48,7 @@ class Teams:
         return [everyone[team::count] for team in range(count)]
 
 
-@value_record
+@dataclass(frozen=True)
 class Seating:
     """`opener` is the (count, sides) of the dice thrown for who starts. They are added up, or
     read `by_digits` from the highest."""
@@ -67,7 +67,7 @@ class Seating:
         return range(self.fewest, self.most + 1, self.teams.step if self.teams else 1)
 
 
-@value_record
+@dataclass(frozen=True)
 class Option:
     name: str
     value: Setting
@@ -76,7 +76,7 @@ class Option:
     about: str
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Pick:
     """One choice of a move. It is made from the numbers `among[0]` to `among[1]` (range), the
     members of a set, `some` of a set or of dice, or the constants in `among` (list)."""
@@ -93,14 +93,14 @@ class Pick:
         return self.secret or (self.kind == "some" and any(var.seen for var in self.among[0].reads))
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Guard:
     holds: Expr
     reason: Text
     span: Span
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Limit:
     """`at most` so many per `used.var.scope`."""
 
@@ -108,7 +108,7 @@ class Limit:
     most: Expr
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Action:
     """`the_rest` is another verb for the move, naming the dice left out of the pick.
 
@@ -144,7 +144,7 @@ class Action:
         return (*among, *(guard.holds for guard in self.guards))
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Box:
     """`worth` is what it would score for ME now; `written` holds what it did score.
 
@@ -164,14 +164,14 @@ class Box:
     used: Var | None = None
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Card:
     name: str
     dice: Var
     boxes: tuple[Box, ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Combos:
     name: str
     dice: Var
@@ -188,7 +188,7 @@ class Combos:
         return Split(Type.NUMBER, "points", Const(Type.DICE, 0), self.combos, self.span)
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Threshold:
     """`progress` is (so far, needed) for ME if the condition has the form `a >= b`.
 
@@ -214,7 +214,7 @@ class Axis(NamedTuple):
     members: tuple[int, ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Table:
     """A variable for each member of one or two sets. In `cells` the last axis changes fastest."""
 
@@ -240,7 +240,7 @@ class Habit(NamedTuple):
     span: Span
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Strategy:
     name: str
     about: str
@@ -248,7 +248,7 @@ class Strategy:
     span: Span
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Name:
     """Something declared, and each place that mentions it."""
 
@@ -259,7 +259,7 @@ class Name:
     uses: list[Span]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Ruleset:
     """Immutable, so any number of games can share one."""
 

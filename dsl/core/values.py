@@ -11,7 +11,6 @@ from functools import cached_property
 from math import perm
 from typing import Literal
 
-from dicelang.dsl.records import record, value_record
 from dicelang.dsl.source import Span
 
 NOBODY = -1
@@ -99,7 +98,7 @@ FLOW = (
 # ---- Expressions: pure, and always finished
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Expr:
     type: Type
 
@@ -130,17 +129,17 @@ class Expr:
         return ()
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Const(Expr):
     value: int
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Particular(Const):
     """Dice written with their kinds, `[red:6]`. A plain `[6]` is whichever die shows a 6."""
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Local(Expr):
     """A pattern's letter, or the member that a Fold has got to."""
 
@@ -149,7 +148,7 @@ class Local(Expr):
         return frozenset({self})
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Read(Expr):
     var: Var
     who: Expr | None = None
@@ -164,7 +163,7 @@ class Read(Expr):
         return frozenset({self.var}).union(*(part.reads for part in self.parts))
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Op(Expr):
     """An operation of `builtins.py`."""
 
@@ -182,7 +181,7 @@ class Op(Expr):
         return 1 + sum(arg.weight + 10 * (arg.type is Type.DICE) for arg in self.args)
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Choose(Expr):
     """`cases[index]`; only that case is worked out. A condition chooses from (no, yes)."""
 
@@ -194,7 +193,7 @@ class Choose(Expr):
         return (self.index, *self.cases)
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Fold(Expr):
     """Combine `body` over a set: `top` is the members where it is highest. No members give 0."""
 
@@ -218,7 +217,7 @@ class Fold(Expr):
         return self.over.weight + self.most * (2 + self.body.weight)
 
 
-@value_record
+@dataclass(frozen=True)
 class Pattern:
     """`[6 a a b ...]`: fixed faces, and a count for each letter.
 
@@ -233,7 +232,7 @@ class Pattern:
     wild: int | None = None
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Match(Expr):
     """The highest `body` over the ways that the pattern fits and `where` holds, or `otherwise`."""
 
@@ -266,7 +265,7 @@ class Match(Expr):
         return self.dice.weight + self.otherwise.weight + ways * each
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Combo:
     """One shape of a combo. It counts only where `points` is not 0.
 
@@ -285,7 +284,7 @@ class Combo:
 Ask = Literal["points", "makes", "has", "uses", "best"]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Split(Expr):
     """Ask about the best way to split dice into combos.
 

@@ -6,11 +6,10 @@ equal only to themselves, so they can key what has been worked out for them.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import field
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from dicelang.dsl.records import record
 from dicelang.dsl.source import Span, fold
 
 _COMMENT = re.compile(r'("[^"\n]*")|#.*')
@@ -18,7 +17,7 @@ Extreme = Literal["highest", "lowest"]
 Period = Literal["turn", "round", "game"]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Node:
     span: Span
 
@@ -46,7 +45,7 @@ class Value(Node):
     """An expression."""
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Name(Value):
     text: str
 
@@ -56,23 +55,23 @@ class Name(Value):
         return fold(self.text)
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Number(Value):
     value: int
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Dice(Value):
     count: int
     sides: int
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Truth(Value):
     value: bool
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Text(Node):
     """`pieces` are its plain stretches, and the values in its braces."""
 
@@ -80,7 +79,7 @@ class Text(Node):
     pieces: tuple[str | Value, ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Side(Node):
     """`green:brain`, in a pattern."""
 
@@ -88,24 +87,24 @@ class Side(Node):
     face: Name | Number
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Pattern(Value):
     faces: tuple[Name | Number | Side, ...]
     more: bool  # it ends in `...`
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Wild(Node):
     face: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Call(Value):
     name: Name
     arguments: tuple[Value, ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Over(Value):
     """`total(body for member in among)`."""
 
@@ -115,7 +114,7 @@ class Over(Value):
     among: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Filter(Value):
     """Those of `among` that meet the condition: `{member for member in among if condition}`."""
 
@@ -124,7 +123,7 @@ class Filter(Value):
     condition: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Owned(Value):
     """`owner's what`."""
 
@@ -132,7 +131,7 @@ class Owned(Value):
     what: Name | Call | Over
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Again(Value):
     """`dice again on face`."""
 
@@ -140,12 +139,12 @@ class Again(Value):
     face: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Negative(Value):
     value: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Arithmetic(Value):
     """Worked out from the left. Each step is a sign and a value."""
 
@@ -153,7 +152,7 @@ class Arithmetic(Value):
     steps: tuple[tuple[str, Value], ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Comparison(Value):
     left: Value
     relation: str
@@ -161,40 +160,40 @@ class Comparison(Value):
     wild: Wild | None = None
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Not(Value):
     value: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Both(Value):
     conditions: tuple[Value, ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Either(Value):
     conditions: tuple[Value, ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Conditional(Value):
     value: Value
     condition: Value
     otherwise: Value | None = None
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class SetOf(Value):
     members: tuple[Value, ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Range(Value):
     low: Value
     high: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Rank(Node):
     """`highest score`."""
 
@@ -205,14 +204,14 @@ class Rank(Node):
 # ---- Statements
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Line(Node):
     """`explanation` is the author's own sentence for it, from an `explain` line above it."""
 
     explanation: Text | None = field(default=None, kw_only=True)
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Explanation(Line):
     text: Text
 
@@ -221,84 +220,84 @@ class Statement(Line):
     """A line that does something."""
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Set(Statement):
     place: Value
     value: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Add(Statement):
     value: Value
     place: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Subtract(Statement):
     value: Value
     place: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Remove(Statement):
     value: Value
     place: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Move(Statement):
     dice: Value
     source: Value
     target: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Draw(Statement):
     count: Value
     bag: Value
     target: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Reset(Statement):
     place: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Let(Statement):
     name: Name
     value: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Throw(Statement):
     dice: Value
     source: Value | None
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Show(Statement):
     place: Value
     audience: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Fill(Statement):
     box: Value
     points: Value | None
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Say(Statement):
     text: Text
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Eliminate(Statement):
     who: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Ask(Statement):
     who: Value
     at_once: str | None
@@ -313,40 +312,40 @@ class Reverse(Statement):
     pass
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class SwapSeats(Statement):
     who: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class SortSeats(Statement):
     order: tuple[Rank, ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class If(Statement):
     condition: Value
     body: tuple[Statement, ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class ElseIf(Statement):
     condition: Value
     body: tuple[Statement, ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Else(Statement):
     body: tuple[Statement, ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class While(Statement):
     condition: Value
     body: tuple[Statement, ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class ForEach(Statement):
     member: Name
     among: Value
@@ -354,41 +353,41 @@ class ForEach(Statement):
     body: tuple[Statement, ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class OnlyIf(Statement):
     condition: Value
     reason: Text | None
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class AtMost(Statement):
     times: Value
     period: Period
     reason: Text | None
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Then(Statement):
     actions: tuple[Name, ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class EndTurn(Statement):
     who: Value | None
     actions: tuple[Name, ...] | None
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class EndRound(Statement):
     who: Value | None
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class EndGame(Statement):
     who: Value | None
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Do(Statement):
     """Run a routine."""
 
@@ -399,51 +398,51 @@ class Do(Statement):
 # ---- Declarations, each after its parts
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Base(Node):
     words: tuple[Name | Number, ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Game(Line):
     title: Text
     base: Base | Text | None
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class About(Line):
     text: Text
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Seats(Node):
     fewest: Number
     most: Number | Literal["or more"] | None
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Direction(Node):
     way: Literal["clockwise", "anticlockwise"]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class FirstBy(Node):
     extreme: Extreme
     dice: Dice
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class ReadAsDigits(Node):
     condition: Value | None
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Players(Line):
     seats: Seats
     seating: tuple[Direction | FirstBy | ReadAsDigits, ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Teams(Line):
     """`number` is the size of a team after `of`, and otherwise how many teams there are."""
 
@@ -452,13 +451,13 @@ class Teams(Line):
     sitting: Literal["opposite", "together"] | None
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Bounds(Node):
     low: Number
     high: Number
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Option(Line):
     name: Name
     settings: tuple[Name | Number | Truth, ...]
@@ -466,19 +465,19 @@ class Option(Line):
     about: Text | None
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Die(Line):
     name: Name
     faces: tuple[Name | Number, ...] | Range
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Choices(Line):
     name: Name
     words: tuple[Name, ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Index(Node):
     """`for each member in among`, which makes a variable a table."""
 
@@ -498,7 +497,7 @@ class SeenByOwner(Trait):
     pass
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class ShownAs(Trait):
     label: Text
     condition: Value | None
@@ -512,7 +511,7 @@ class ResetEachRound(Trait):
     pass
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Variable(Line):
     owner: Literal["game", "round", "turn", "player", "team"]
     name: Name
@@ -521,33 +520,33 @@ class Variable(Line):
     traits: tuple[Trait, ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Table(Line):
     name: Name
     among: Value
     values: tuple[Value, ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Define(Line):
     name: Name
     parameters: tuple[Name, ...]
     value: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Alias(Node):
     name: Name
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class BoxRange(Node):
     member: Name
     low: Value
     high: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Box(Line):
     names: tuple[Name | Alias, ...]
     each: BoxRange | None
@@ -555,18 +554,18 @@ class Box(Line):
     worth: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Repeats(Node):
     times: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Column(Node):
     name: Name
     factor: Value | None
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Categories(Line):
     name: Name
     dice: Name | None
@@ -574,7 +573,7 @@ class Categories(Line):
     body: tuple[Box, ...] = ()
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Combo(Line):
     """With no patterns, it is for a throw in which `nothing else` scores."""
 
@@ -584,19 +583,19 @@ class Combo(Line):
     points: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Combos(Line):
     name: Name
     dice: Name | None
     body: tuple[Combo, ...] = ()
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Unlocks(Node):
     action: Name
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Bonus(Node):
     points: Value
 
@@ -609,25 +608,25 @@ class GameOver(Node):
     pass
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Threshold(Line):
     name: Name
     condition: Value
     consequence: Unlocks | Bonus | LastRound | GameOver
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Ranking(Line):
     name: Name
     order: tuple[Rank, ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class SomeOf(Node):
     whole: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class AnyThrow(Node):
     """`function of any dice`."""
 
@@ -635,19 +634,19 @@ class AnyThrow(Node):
     dice: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Pick(Node):
     name: Name
     among: Value | SomeOf | AnyThrow
     in_secret: str | None
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class TheRest(Node):
     verb: Name
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Action(Line):
     name: Name
     picks: tuple[Pick, ...]
@@ -656,26 +655,26 @@ class Action(Line):
     body: tuple[Statement, ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Routine(Line):
     name: Name
     parameters: tuple[Name, ...]
     body: tuple[Statement, ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class On(Line):
     words: tuple[Name, ...]
     body: tuple[Statement, ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Before(Line):
     name: Name
     body: tuple[Statement, ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class After(Line):
     name: Name
     body: tuple[Statement, ...]
@@ -685,12 +684,12 @@ class OpenRounds(Line):
     pass
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Length(Line):
     rounds: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Winner(Line):
     order: tuple[Rank, ...]
 
@@ -699,47 +698,47 @@ class Survivor(Line):
     pass
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Word(Line):
     spellings: tuple[Name | Text, ...]
     meaning: Name | Number | Text
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Habit(Line):
     action: Name
     rank: Rank | None
     condition: Value | None
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Strategy(Line):
     name: Name
     about: Text | None
     body: tuple[Habit, ...] = ()
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Drop(Line):
     words: tuple[Name, ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Play(Line):
     moves: Text
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Refuse(Line):
     moves: Text
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Expect(Line):
     condition: Value
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class ExpectScore(Line):
     """With no dice, it is what can be scored `at best`."""
 
@@ -748,7 +747,7 @@ class ExpectScore(Line):
     dice: Pattern | None = None
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Test(Line):
     title: Text
     players: tuple[Name, ...] | None

@@ -5,16 +5,15 @@ leave out what the listeners may not know, so whatever words the news has nothin
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import field, replace
+from dataclasses import dataclass, field, replace
 
 from dicelang.dsl.core.instructions import Branch, Set, Tell
 from dicelang.dsl.core.ruleset import Action, Ruleset, Text, Threshold
 from dicelang.dsl.core.values import ME, ROUND, Var
-from dicelang.dsl.records import value_record
 from dicelang.interpreter.engine.visibility import EVERYBODY, all_know, counted_only, picks_as_heard
 
 
-@value_record
+@dataclass(frozen=True)
 class News:
     """`seat` is whom it is about. Only the `knowers`, a set of seats, may hear all of it."""
 
@@ -26,27 +25,27 @@ class News:
         return None
 
 
-@value_record
+@dataclass(frozen=True)
 class ThrownToStart(News):
     faces: tuple[int, ...]
 
 
-@value_record
+@dataclass(frozen=True)
 class StartDecided(News):
     tied: bool
 
 
-@value_record
+@dataclass(frozen=True)
 class RoundBegan(News):
     number: int
 
 
-@value_record
+@dataclass(frozen=True)
 class TurnBegan(News):
     pass
 
 
-@value_record
+@dataclass(frozen=True)
 class Thrown(News):
     slot: int
     dice: int
@@ -55,7 +54,7 @@ class Thrown(News):
         return replace(self, dice=counted_only(rules, self.dice))
 
 
-@value_record
+@dataclass(frozen=True)
 class Drawn(News):
     """`dice` come out of the `bag`, into `slot`. The others hear only how many."""
 
@@ -68,7 +67,7 @@ class Drawn(News):
         return replace(self, dice=counted_only(rules, self.dice), in_full=False)
 
 
-@value_record
+@dataclass(frozen=True)
 class Moved(News):
     action: Action
     picks: tuple[int, ...]
@@ -78,7 +77,7 @@ class Moved(News):
         return replace(self, picks=picks_as_heard(rules, self.action, self.picks), in_full=False)
 
 
-@value_record
+@dataclass(frozen=True)
 class Sealed(Moved):
     """A move that waits until all who are asked have made theirs."""
 
@@ -86,29 +85,29 @@ class Sealed(Moved):
         return Chose(self.seat)
 
 
-@value_record
+@dataclass(frozen=True)
 class Chose(News):
     """All that the others hear of a sealed move."""
 
 
-@value_record
+@dataclass(frozen=True)
 class Unsealed(Moved):
     """A sealed move, as it is shown to the table."""
 
 
-@value_record
+@dataclass(frozen=True)
 class Reseated(News):
     order: tuple[int, ...]  # of play
 
 
-@value_record
+@dataclass(frozen=True)
 class Valued(News):
     """Why the pick of the move just made scores what it does."""
 
     reasons: str
 
 
-@value_record
+@dataclass(frozen=True)
 class Shown(News):
     """The `knowers` look at a secret. `value` is None for the others."""
 
@@ -121,7 +120,7 @@ class Shown(News):
         return replace(self, value=None)
 
 
-@value_record
+@dataclass(frozen=True)
 class Revealed(News):
     """Dice are taken from a hidden place to an open one."""
 
@@ -129,59 +128,59 @@ class Revealed(News):
     dice: int
 
 
-@value_record
+@dataclass(frozen=True)
 class Said(News):
     text: Text
     figures: tuple[int, ...]
 
 
-@value_record
+@dataclass(frozen=True)
 class Filled(News):
     box: int
     points: int
 
 
-@value_record
+@dataclass(frozen=True)
 class Scored(News):
     score: int
     change: int
 
 
-@value_record
+@dataclass(frozen=True)
 class Reached(News):
     threshold: Threshold
     bonus: int
 
 
-@value_record
+@dataclass(frozen=True)
 class Eliminated(News):
     players: int
 
 
-@value_record
+@dataclass(frozen=True)
 class Ended(News):
     winners: int
 
 
-@value_record
+@dataclass(frozen=True)
 class Trace(News):
     """The working of the rules, which is no part of the game's story. See `traced`."""
 
 
-@value_record
+@dataclass(frozen=True)
 class Consulted(Trace):
     """A rule has read the secret in `slot`, so all that it does next may depend on it."""
 
     slot: int
 
 
-@value_record
+@dataclass(frozen=True)
 class Tested(Trace):
     step: Branch
     held: bool
 
 
-@value_record
+@dataclass(frozen=True)
 class Changed(Trace):
     """`change` is the old value and the new, unless the variable is a secret."""
 

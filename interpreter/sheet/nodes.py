@@ -1,10 +1,10 @@
 """What the rewritten tree has besides the nodes of the syntax tree."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import islice
 
 from dicelang.dsl.core.values import Type
-from dicelang.dsl.records import record
 from dicelang.dsl.source import Source, Span
 from dicelang.dsl.syntax import tree
 
@@ -13,7 +13,7 @@ NOWHERE = Span(Source("", ""), 0, 0)
 _LARGE = 80  # nodes
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Said(tree.Value):
     """A short-lived name, such as a pick or a pattern's letter, as the words that point to it."""
 
@@ -31,7 +31,7 @@ STARTER = Said(NOWHERE, "the player who starts", Type.PLAYER)
 LAST = Said(NOWHERE, "the player whose turn came last", Type.PLAYER)
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Named(tree.Value):
     """A definition or ranking, written out for the values `given`. `sentence` is the author's.
 
@@ -47,14 +47,14 @@ class Named(tree.Value):
     owner: tree.Value = YOU
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Ranked(tree.Value):
     """The players who come first by this order."""
 
     order: tuple[tree.Rank, ...]
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Branch(tree.Statement):
     """An `if` with its `else` lines. The author's `sentence` stands for its condition and body."""
 
@@ -64,7 +64,7 @@ class Branch(tree.Statement):
     sentence: str | None
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Told(tree.Statement):
     """Lines that the author has put into words; into none, if the sentence is empty."""
 
@@ -72,14 +72,14 @@ class Told(tree.Statement):
     body: Block
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Afterwards(tree.Statement):
     """Lines that are followed even if those before them have ended the turn."""
 
     body: Block
 
 
-@record
+@dataclass(frozen=True, eq=False)
 class Note(tree.Statement):
     """A value is worked out once, and is called `said` from here on."""
 

@@ -1,18 +1,18 @@
 """The parts of a screen: plain data (`dataclasses.asdict` gives JSON), drawn with no rules."""
 
+from dataclasses import dataclass
 from typing import Literal
 
-from dicelang.dsl.records import value_record
 from dicelang.interpreter.engine.view import Awaiting
 
 
-@value_record
+@dataclass(frozen=True)
 class Fact:
     text: str
     progress: tuple[int, int] | None = None  # so far, and needed
 
 
-@value_record
+@dataclass(frozen=True)
 class Player:
     name: str
     score: int | None  # None if the game does not show it, or it is a secret
@@ -23,7 +23,7 @@ class Player:
     turn: bool  # it is their turn, even if another is being asked
 
 
-@value_record
+@dataclass(frozen=True)
 class Die:
     word: str  # as it is typed in a move, and listed in a Move's picks
     face: str | None  # None if it is unseen or has not been thrown
@@ -31,7 +31,7 @@ class Die:
     kind: str  # empty if it is a secret
 
 
-@value_record
+@dataclass(frozen=True)
 class Panel:
     """A place that holds dice. If `secret`, it is a cup: others may not see what this shows."""
 
@@ -42,7 +42,7 @@ class Panel:
     bag: bool = False  # its dice have only kinds
 
 
-@value_record
+@dataclass(frozen=True)
 class Cell:
     """`move` picks this cell. An `offer` shows what it would write there."""
 
@@ -52,13 +52,13 @@ class Cell:
     before: str = ""  # what is written already in a box that has room for more
 
 
-@value_record
+@dataclass(frozen=True)
 class Row:
     title: str
     cells: list[Cell]
 
 
-@value_record
+@dataclass(frozen=True)
 class Grid:
     columns: list[str]
     rows: list[Row]
@@ -66,7 +66,7 @@ class Grid:
     owner: str = ""  # if each player has such a grid
 
 
-@value_record
+@dataclass(frozen=True)
 class Picker:
     """One part of a move: `one` of the options, `some` of them, or some of these `dice`."""
 
@@ -77,7 +77,7 @@ class Picker:
     panel: int | None  # where those dice are shown, if they are
 
 
-@value_record
+@dataclass(frozen=True)
 class Move:
     """`text` plays it. `picks` holds, for each Picker, the options that are chosen."""
 
@@ -89,7 +89,7 @@ class Move:
     warning: str  # why it is surely a slip, if it is: ask before playing it
 
 
-@value_record
+@dataclass(frozen=True)
 class Offer:
     """An action and its legal moves. A picker offers only what leads to one of these."""
 
@@ -100,7 +100,7 @@ class Offer:
     moves: list[Move]
 
 
-@value_record
+@dataclass(frozen=True)
 class Due:
     """Real dice that are to be typed. `options` holds the words that each die can be typed as."""
 
@@ -108,7 +108,7 @@ class Due:
     options: list[list[str]]
 
 
-@value_record
+@dataclass(frozen=True)
 class Screen:
     title: str
     viewer: str | None
