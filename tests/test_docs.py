@@ -4,13 +4,13 @@ import re
 import shlex
 
 import pytest
-from support import GAMES, ROOT, dicelang, rules_of, text_of, write
 
 from dicelang.dsl.compile.calls import MEANINGS
 from dicelang.dsl.compile.expressions import BUILT_IN
 from dicelang.dsl.syntax.parser import keywords
 from dicelang.repl.cli import dicelang as group
 from dicelang.repl.terminal.requests import COMMANDS
+from support import GAMES, ROOT, dicelang, rules_of, text_of, write
 
 PAGES = {
     path.relative_to(ROOT).as_posix(): path.read_text("utf-8")

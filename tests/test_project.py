@@ -7,6 +7,7 @@ import sys
 from importlib import import_module
 
 import pytest
+
 from support import COMMAND, GAMES, ROOT
 
 LAYERS = ["dsl", "interpreter", "repl"]  # import-linter holds their order: see pyproject.toml

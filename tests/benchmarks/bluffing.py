@@ -5,10 +5,8 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
-import opponents
-from support import rules_of
-
 from dicelang.interpreter.analysis.statistics import Share
+from support import opponents, rules_of
 
 HEADING = "Game", "Players", "Against", "Games", "Wins", "A fair share", "Slowest move"
 MATCHES = [

@@ -4,13 +4,13 @@ import time
 
 import numpy as np
 from clock import medians, seconds
-from support import rules_of
 
 from dicelang.interpreter import loads
 from dicelang.interpreter.engine.machine import machine_for
 from dicelang.interpreter.kernel import layout, store
 from dicelang.interpreter.kernel.native import call, compiled, copy
 from dicelang.interpreter.kernel.runner import kernel_for, packed
+from support import rules_of
 
 HEADING = "Measure", "dicelang"
 COLOURS = "".join(f"die {name}: 1 2 3 4 5 6\n" for name in ("red", "blue", "green", "white"))

@@ -8,13 +8,13 @@ from statistics import median
 
 import pexpect
 from clock import DICELANG, medians, megabytes, process, seconds
-from support import GAMES, decisions, rules_of, text_of
 
 from dicelang.interpreter import Game
 from dicelang.interpreter.bots import make_bot
 from dicelang.interpreter.play.table import Table
 from dicelang.interpreter.saves.savefile import SaveFile
 from dicelang.repl.table.host import Host
+from support import GAMES, decisions, rules_of, text_of
 
 HEADING = "Measure", "Result", "Beside"
 

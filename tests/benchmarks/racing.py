@@ -3,10 +3,11 @@
 import sys
 
 from clock import DICELANG, medians, megabytes, process
+
 from support import TESTS
 
 HEADING = "Task", "dicelang", "A plain scalar loop", "Its time ÷ ours"
-PLAIN = sys.executable, TESTS / "plain_zilch.py"
+PLAIN = sys.executable, TESTS / "support" / "plain_zilch.py"
 
 
 def solving(name, *more):

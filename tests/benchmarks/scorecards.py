@@ -8,14 +8,13 @@ after it, less that of the mean throw. Luck is 0 on average, so this adds no bia
 import random
 from statistics import fmean, stdev
 
-from support import rules_of
-
 from dicelang.dsl.core.values import ME, ROUND, THROWS
 from dicelang.interpreter.bots.rival import Rival
 from dicelang.interpreter.bots.solved import Solver
 from dicelang.interpreter.engine.machine import machine_for
 from dicelang.interpreter.engine.view import mover_view
 from dicelang.interpreter.progress import silent
+from support import rules_of
 
 HEADING = "Game", "Games", "`best` wins against the best mean"
 GAMES = {"yacht": 150}

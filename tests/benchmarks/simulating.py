@@ -5,9 +5,9 @@ import time
 
 import pyspiel
 from clock import DICELANG, medians, megabytes, one_core, process, seconds
-from support import GAMES, rules_of
 
 from dicelang.interpreter.analysis import simulate
+from support import GAMES, rules_of
 
 HEADING = "Measure", "dicelang", "Beside", "Ratio"
 

@@ -5,10 +5,10 @@ import time
 
 import pyspiel
 from clock import DICELANG, medians, megabytes, one_core, process, seconds
-from support import rules_of
 
 from dicelang.interpreter.progress import silent
 from dicelang.interpreter.solve.hidden.bluffing import solve_hidden
+from support import rules_of
 
 HEADING = "Task", "dicelang", "Peer", "Peer's time ÷ ours"
 YAHTZEE = DICELANG, "solve", "yahtzee", "--goal", "score", "--set", "joker=free", "--fresh"

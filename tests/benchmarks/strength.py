@@ -4,10 +4,8 @@ import random
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 
-import opponents
-from support import rules_of
-
 from dicelang.interpreter.analysis.statistics import Share
+from support import opponents, rules_of
 
 HEADING = "Game", "Bot", "Against", "Games", "Wins"
 SIMPLE = {opponent.__name__.replace("_", " "): opponent for opponent in opponents.SIMPLE}

@@ -8,8 +8,6 @@ from pathlib import Path
 
 import pytest
 from hypothesis import given
-from invent import invent
-from support import GAMES, dicelang, more, seeds, text_of, typed_game, write
 from wcwidth import wcswidth
 
 from dicelang.dsl.source import Source
@@ -17,6 +15,8 @@ from dicelang.dsl.syntax import tree
 from dicelang.dsl.syntax.formatter import format_source
 from dicelang.dsl.syntax.parser import parse
 from dicelang.interpreter import load, loads
+from support import GAMES, dicelang, more, seeds, text_of, typed_game, write
+from support.invent import invent
 
 
 def outside_quotes(change):

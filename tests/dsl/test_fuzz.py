@@ -7,7 +7,6 @@ from contextlib import suppress
 import pytest
 from hypothesis import given, note
 from hypothesis import strategies as st
-from support import GAMES, TESTS, decisions, more, new_game, seeds, table_of, text_of
 
 from dicelang.dsl import DicelangError, RulesError, loads
 from dicelang.dsl.source import Source
@@ -20,6 +19,7 @@ from dicelang.interpreter.saves import savetext
 from dicelang.interpreter.text.moves import guess_move
 from dicelang.repl.table.screen import screen_of
 from dicelang.repl.terminal import board
+from support import GAMES, TESTS, decisions, more, new_game, seeds, table_of, text_of
 
 SOURCES = [
     *map(text_of, GAMES),

@@ -4,12 +4,12 @@
 import re
 
 import pytest
-from support import GAMES, TESTS, dicelang, text_of, typed_game
 
 from dicelang.dsl.syntax import tables
 from dicelang.dsl.syntax.parser import RESERVED, keywords
 from dicelang.interpreter import RulesError, load, loads
 from dicelang.interpreter.check.filetests import run_tests
+from support import GAMES, TESTS, dicelang, text_of, typed_game
 
 FILES = sorted((TESTS / "dsl" / "language").glob("*.dice"))
 

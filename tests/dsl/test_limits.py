@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+
 from support import COMMAND, dicelang, write
 
 G = 'game "G"\nturn has hand = 2d6\n'

@@ -5,6 +5,7 @@ import os
 import re
 
 import pytest
+
 from support import TESTS, dicelang, write
 
 SNAPSHOTS = TESTS / "dsl" / "messages.txt"

@@ -5,10 +5,10 @@ import random
 import numpy as np
 import pytest
 from pettingzoo.test import api_test, seed_test
-from support import TESTS, rules_of, typed_game
 
 from dicelang.interpreter import IllegalMove, load
 from dicelang.interpreter.environment import env
+from support import TESTS, rules_of, typed_game
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")  # of the usual masked observation
 BUNDLED = ["yacht", "zilch", "six-six-six", "drop-dead", "bunco", "four-rows", "shut-the-box"]

@@ -6,10 +6,10 @@ import shlex
 import shutil
 
 import pytest
-from support import TESTS, dicelang, write
 
 from dicelang import Game, load
 from dicelang.interpreter.check.filetests import run_tests
+from support import TESTS, dicelang, write
 
 RELEASES = TESTS / "released"
 WORDING = ("text", "method", "notes", "message", "hint", "unchecked")

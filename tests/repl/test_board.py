@@ -2,12 +2,11 @@
 
 import random
 
-from support import decisions, each_game, rules_of
-
 from dicelang.interpreter import Game
 from dicelang.repl import style
 from dicelang.repl.table.screen import screen_of
 from dicelang.repl.terminal import board
+from support import decisions, each_game, rules_of
 
 NAMES = ["Alexandra", "Bartholomew", "Christopher", "Dominique", "Ed", "Florence"]
 

@@ -7,9 +7,9 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import COMMAND, GAMES, dicelang, each_game, rules_of, table_of, text_of, write
 
 from dicelang.repl.cli import dicelang as group
+from support import COMMAND, GAMES, dicelang, each_game, rules_of, table_of, text_of, write
 
 TABLE = "--players", "Ann,Bo", "--first", "Ann"
 

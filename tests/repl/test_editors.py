@@ -3,9 +3,8 @@
 import json
 import re
 
-from support import ROOT
-
 from dicelang.dsl.syntax.parser import keywords
+from support import ROOT
 
 EDITORS = ROOT / "repl" / "editors"
 KEYWORDS = sorted(word for word in keywords() if word.isalpha())

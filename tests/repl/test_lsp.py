@@ -6,6 +6,7 @@ from pathlib import Path
 
 from lsprotocol import types as lsp
 from pygls.lsp.client import LanguageClient
+
 from support import COMMAND, text_of
 
 # The die is two UTF-16 units, so a column after it is one more than Python's index.

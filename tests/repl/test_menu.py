@@ -5,10 +5,10 @@ import sys
 
 import click
 import pytest
-from support import dicelang, write
 
 from dicelang.interpreter.saves import savefile, shelf
 from dicelang.repl.commands import host, menu, play
+from support import dicelang, write
 
 
 @pytest.fixture

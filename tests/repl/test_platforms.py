@@ -7,13 +7,13 @@ import sys
 from pathlib import Path
 
 import pytest
-from support import COMMAND, dicelang, rules_of
 
 from dicelang.interpreter import DicelangError
 from dicelang.interpreter.saves import savefile
 from dicelang.interpreter.saves.savefile import SaveFile
 from dicelang.repl.style import quoted
 from dicelang.repl.table.host import Host
+from support import COMMAND, dicelang, rules_of
 
 SAVE = Path("my game.yaml")
 

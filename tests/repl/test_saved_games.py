@@ -3,9 +3,9 @@
 import os
 
 import pytest
-from support import dicelang, write
 
 from dicelang.interpreter.saves import savefile
+from support import dicelang, write
 
 
 def keep(name, game, typed, age):

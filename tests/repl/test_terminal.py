@@ -4,11 +4,11 @@ import re
 import signal
 
 import pytest
-from support import dicelang, rules_of
-from window import Window
 
 from dicelang.interpreter import Game
 from dicelang.repl.terminal.setup import read_seats
+from support import dicelang, rules_of
+from support.window import Window
 
 TABLE = "--players", "Ann,Bo", "--first", "Ann", "--seed", 3  # with a seed, no bot is got ready
 PRIVATE = re.compile(r"\x1b\[\?1049h.*?\x1b\[\?1049l", re.S)

@@ -8,10 +8,10 @@ import sys
 from concurrent.futures import ProcessPoolExecutor
 
 import pytest
-from support import dicelang, each_game, rules_of, table_of, write
 
 from dicelang.interpreter import loads
 from dicelang.interpreter.analysis import simulate
+from support import dicelang, each_game, rules_of, table_of, write
 
 QUICK = "--seed", 1, "--skill-games", 0
 DUEL = """game "Duel"

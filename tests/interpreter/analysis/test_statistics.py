@@ -10,13 +10,13 @@ from math import sqrt
 import numpy as np
 import pytest
 from scipy import stats
-from support import dicelang, write
 
 from dicelang.interpreter import loads
 from dicelang.interpreter.analysis import simulate
 from dicelang.interpreter.analysis.statistics import Mean, Share, means_differ, t_beyond
 from dicelang.interpreter.analysis.study import differences
 from dicelang.interpreter.analysis.tally import Spread
+from support import dicelang, write
 
 ONE_THROW = """game "One throw"
 option base = 0

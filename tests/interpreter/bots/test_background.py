@@ -4,9 +4,8 @@ import gc
 import subprocess
 import sys
 
-from support import rules_of, typed_game
-
 from dicelang.interpreter.bots import background, make_bot
+from support import rules_of, typed_game
 
 COLD_START = """
 import sys

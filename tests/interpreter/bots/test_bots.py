@@ -5,11 +5,11 @@ import re
 from functools import cache
 
 import pytest
-from support import CHOOSY, decisions, dicelang, rules_of, typed_game, write
 
 from dicelang.interpreter import Game, loads
 from dicelang.interpreter.analysis import simulate
 from dicelang.interpreter.bots import make_bot
+from support import CHOOSY, decisions, dicelang, rules_of, typed_game, write
 
 bot_for = cache(make_bot)
 GUESSING = """game "Guessing"

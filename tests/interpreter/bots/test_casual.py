@@ -3,12 +3,12 @@
 from itertools import islice
 
 import pytest
-from support import decisions, each_game, new_game, rules_of, typed_game
 
 from dicelang.interpreter import Game, loads
 from dicelang.interpreter.analysis import simulate
 from dicelang.interpreter.bots.casual import Casual
 from dicelang.interpreter.bots.hasty import Hasty
+from support import decisions, each_game, new_game, rules_of, typed_game
 
 either = pytest.mark.parametrize(
     "kind", [Casual, lambda rules, seats: Hasty(rules)], ids=["casual", "hasty"]

@@ -2,12 +2,12 @@
 
 import numpy as np
 import pytest
-from support import typed_game
 
 from dicelang.interpreter import Game, loads
 from dicelang.interpreter.bots.learner import Learner
 from dicelang.interpreter.bots.learning import training
 from dicelang.interpreter.progress import silent
+from support import typed_game
 
 SAVING = """game "Saving"
 player has spare = 1

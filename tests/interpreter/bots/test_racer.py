@@ -1,11 +1,11 @@
 import pytest
-from races import IDLE, TEXTS, written
-from support import NAMES, rules_of, typed_game
 
 from dicelang.interpreter import Game
 from dicelang.interpreter.bots import make_bot
 from dicelang.interpreter.bots.racer import Racer
 from dicelang.interpreter.progress import silent
+from support import NAMES, rules_of, typed_game
+from support.races import IDLE, TEXTS, written
 
 
 def advice(rules, script, players=("Ann", "Bo")):

@@ -2,15 +2,14 @@
 
 import random
 
-import opponents
 import pytest
-from support import decisions, rules_of, text_of, typed_game
 
 from dicelang.interpreter import Game, loads
 from dicelang.interpreter.bots import make_bot
 from dicelang.interpreter.bots.reasoner import Reasoner
 from dicelang.interpreter.progress import silent
 from dicelang.interpreter.solve.answer import Unsolved
+from support import decisions, opponents, rules_of, text_of, typed_game
 
 THREE = "Ann", "Bo", "Cy"
 STRIKES = """game "Strikes"

@@ -1,7 +1,6 @@
 """Authors' strategies mean the same at the table, in machine code and on the plain machine."""
 
 import pytest
-from support import CHOOSY, TESTS, dicelang, typed_game, write
 
 from dicelang.dsl import DicelangError
 from dicelang.interpreter import load, loads
@@ -9,6 +8,7 @@ from dicelang.interpreter.analysis import batch, playouts, simulate
 from dicelang.interpreter.bots import make_bot
 from dicelang.interpreter.kernel.assembly import NoKernel
 from dicelang.interpreter.play.levels import levels_of
+from support import CHOOSY, TESTS, dicelang, typed_game, write
 
 ZILCH = """game "Mine" based on zilch
 option opening = 0

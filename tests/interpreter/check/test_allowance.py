@@ -1,10 +1,9 @@
 """`check` tells what the text proves before it searches, and says what it did not get to."""
 
-from support import dicelang, write
-
 from dicelang.interpreter import loads
 from dicelang.interpreter.check.checker import findings
 from dicelang.interpreter.check.findings import Allowance
+from support import dicelang, write
 
 FAULTY = """game "Late" based on yacht
 turn has idle = 0

@@ -4,13 +4,13 @@ from collections import Counter
 from dataclasses import replace
 
 import pytest
-from in_step import dealt
 
 from dicelang.dsl.core.instructions import Draw, Tell
 from dicelang.interpreter import loads
 from dicelang.interpreter.engine.machine import machine_for
 from dicelang.interpreter.kernel import layout, native
 from dicelang.interpreter.kernel.runner import kernel_for, packed, unpacked
+from support.in_step import dealt
 
 KINDS = {
     "counts": "die red: 1 1 2\ndie blue: 1 3\ndie green: 4 5\n",

@@ -3,10 +3,10 @@
 import random
 
 import pytest
-from in_step import in_step
-from support import TESTS
 
 from dicelang.interpreter import load
+from support import TESTS
+from support.in_step import in_step
 
 
 @pytest.mark.parametrize(

@@ -7,9 +7,6 @@ from math import comb
 
 import numpy as np
 import pytest
-from in_step import in_step
-from invent import invent
-from support import rules_of
 
 from dicelang.dsl.core.dice import Die, Packing
 from dicelang.dsl.core.values import Op, Type, number
@@ -20,6 +17,9 @@ from dicelang.interpreter.kernel.assembly import NoKernel
 from dicelang.interpreter.kernel.counts import Counts
 from dicelang.interpreter.kernel.ranks import Ranks
 from dicelang.interpreter.kernel.runner import Kernel, kernel_for, packed
+from support import rules_of
+from support.in_step import in_step
+from support.invent import invent
 
 LOADED = 'game "G" based on farkle\ndie odd: 1 1 2 3 4 5 6\nturn has hand = 5d6 + odd\n'
 COLOURS = "".join(f"die {name}: 1 2 3 4 5 6\n" for name in ("red", "blue", "green", "white"))

@@ -5,9 +5,6 @@ from pathlib import Path
 
 import pytest
 from hypothesis import assume, given, note
-from in_step import in_step
-from invent import invent
-from support import dicelang, each_game, more, seeds, some_rules
 
 from dicelang.interpreter import loads
 from dicelang.interpreter.engine.machine import machine_for
@@ -15,6 +12,9 @@ from dicelang.interpreter.kernel import faces, layout, store
 from dicelang.interpreter.kernel.assembly import NoKernel
 from dicelang.interpreter.kernel.counts import Counts
 from dicelang.interpreter.kernel.runner import Kernel, kernel_for, packed
+from support import dicelang, each_game, more, seeds, some_rules
+from support.in_step import in_step
+from support.invent import invent
 
 
 @each_game()

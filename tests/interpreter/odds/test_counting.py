@@ -7,10 +7,10 @@ from itertools import product
 
 import icepool
 import pytest
-from invented_questions import DECLARED, KINDS, SIGNS, some_number
 
 from dicelang.dsl import loads
 from dicelang.interpreter.odds.questions import ask, no_game
+from support.invented_questions import DECLARED, KINDS, SIGNS, some_number
 
 NO_GAME = no_game([DECLARED.removeprefix("die ")])
 

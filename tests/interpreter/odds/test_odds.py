@@ -6,12 +6,12 @@ from itertools import product
 from math import comb
 
 import pytest
-from support import NAMES, dicelang, rules_of, typed_game
 
 from dicelang.dsl import DicelangError, loads
 from dicelang.interpreter.analysis import distribution, odds
 from dicelang.interpreter.odds import position
 from dicelang.interpreter.progress import silent
+from support import NAMES, dicelang, rules_of, typed_game
 
 
 def chance(dice, holds):

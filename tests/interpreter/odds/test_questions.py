@@ -5,12 +5,12 @@ from fractions import Fraction
 from math import comb
 
 import pytest
-from support import dicelang, rules_of, write
 
 from dicelang.dsl import DicelangError, loads
 from dicelang.interpreter.odds import budget, counting
 from dicelang.interpreter.odds.chances import distribution
 from dicelang.interpreter.odds.questions import ask, no_game
+from support import dicelang, rules_of, write
 
 TWO_POOLS = """game "Pools"
 turn has ours = 6d6

@@ -4,10 +4,10 @@ from fractions import Fraction
 from functools import cache
 
 import pytest
-from support import dicelang, rules_of
 
 from dicelang.dsl import DicelangError, loads
 from dicelang.interpreter.odds.turn import after
+from support import dicelang, rules_of
 
 FIDGET = """game "Fidget"
 turn has hand = 1d6

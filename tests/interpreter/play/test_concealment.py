@@ -6,14 +6,14 @@ from collections import Counter
 from dataclasses import asdict
 
 import pytest
-from support import TESTS, dicelang, each_game, some_rules, table_of, typed_game, write
-from twins import fork, in_step, invented
 
 from dicelang.interpreter import DicelangError, Game, IllegalMove, RulesError, load, loads
 from dicelang.interpreter.analysis import solve
 from dicelang.interpreter.play.seat import Seat
 from dicelang.interpreter.play.table import Table
 from dicelang.repl.table.screen import screen_of
+from support import TESTS, dicelang, each_game, some_rules, table_of, typed_game, write
+from support.twins import fork, in_step, invented
 
 ENDINGS = ["", " 1", " 2 2", " 3", " 456", " 1 1", " all"]
 TABLE = "--players", "Ann,Bo", "--first", "Ann"

@@ -6,11 +6,11 @@ from functools import cache
 
 import pytest
 from hypothesis import given
-from support import any_move, decisions, each_game, new_game, rules_of, seeds, table_of
 
 from dicelang.dsl.syntax import tree
 from dicelang.interpreter import Game, MoveError
 from dicelang.interpreter.engine.scoring import box_table
+from support import any_move, decisions, each_game, new_game, rules_of, seeds, table_of
 
 
 def everything(game):

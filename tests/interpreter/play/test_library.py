@@ -5,9 +5,9 @@ from itertools import combinations
 
 import pytest
 from hypothesis import given
-from support import TESTS, decisions, new_game, rules_of, seeds, typed_game
 
 from dicelang.interpreter import DicelangError, Game, load, loads
+from support import TESTS, decisions, new_game, rules_of, seeds, typed_game
 
 
 def players(game):

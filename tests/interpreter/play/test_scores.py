@@ -7,6 +7,7 @@ from itertools import combinations, combinations_with_replacement
 
 import pytest
 from hypothesis import given
+
 from support import dicelang, each_game, rules_of, seeds, typed_game
 
 UPPER = ["twos", "threes", "fours", "fives", "sixes"]

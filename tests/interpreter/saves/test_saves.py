@@ -11,13 +11,13 @@ from pathlib import Path
 import pytest
 import yaml
 from hypothesis import given
-from support import COMMAND, TESTS, decisions, dicelang, each_game, new_game, rules_of, seeds, write
 
 from dicelang.interpreter import Game
 from dicelang.interpreter.play.table import Table
 from dicelang.interpreter.saves import savefile, savetext
 from dicelang.interpreter.saves.savefile import SaveFile
 from dicelang.repl.table.host import Host
+from support import COMMAND, TESTS, decisions, dicelang, each_game, new_game, rules_of, seeds, write
 
 TABLE = "--players", "Ann,Bo", "--first", "Ann"
 SAVE = Path("game.yaml")

@@ -2,12 +2,9 @@
 
 from itertools import product
 
-import full_recall
 import numpy as np
 import pytest
-from exploiter import CupPasser, best_reply
 from scipy.optimize import linprog
-from support import dicelang, rules_of, text_of, typed_game, write
 
 from dicelang.interpreter import loads
 from dicelang.interpreter.analysis import solve
@@ -16,6 +13,8 @@ from dicelang.interpreter.bots.bot import Bot
 from dicelang.interpreter.kernel import store
 from dicelang.interpreter.solve.answer import Unsolved
 from dicelang.interpreter.solve.hidden import rounds
+from support import dicelang, full_recall, rules_of, text_of, typed_game, write
+from support.exploiter import CupPasser, best_reply
 
 GUESS = """game "Guess"
 players 2

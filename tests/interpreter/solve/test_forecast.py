@@ -5,8 +5,6 @@ from fractions import Fraction
 from functools import cache
 
 import pytest
-from brute_force import BruteForce
-from support import rules_of, typed_game
 
 from dicelang.dsl.core.values import ME
 from dicelang.interpreter import loads
@@ -16,6 +14,8 @@ from dicelang.interpreter.engine.view import mover_view
 from dicelang.interpreter.progress import silent
 from dicelang.interpreter.solve.answer import Unsolved
 from dicelang.interpreter.solve.scorecard.forecast import Forecast
+from support import rules_of, typed_game
+from support.brute_force import BruteForce
 
 CARD = """game "Card"
 turn has hand = 1d3

@@ -3,11 +3,11 @@
 import re
 
 import pytest
-from support import dicelang, write
 
 from dicelang.interpreter import Game, loads
 from dicelang.interpreter.analysis import solve
 from dicelang.interpreter.bots import make_bot
+from support import dicelang, write
 
 ROLL = """game "Roll"
 turn has hand = 1d6

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from support import text_of, typed_game
 
 from dicelang.interpreter import DicelangError, Game, loads
 from dicelang.interpreter.analysis import odds, solve
@@ -12,6 +11,7 @@ from dicelang.interpreter.progress import silent
 from dicelang.interpreter.solve.answer import Unsolved
 from dicelang.interpreter.solve.exact.graph import DECISION, LEAF, Graph
 from dicelang.interpreter.solve.exact.values import Valuation, verified
+from support import text_of, typed_game
 
 ONE_THROW = """game "One throw"
 turn has hand = 1d6

@@ -2,14 +2,14 @@
 
 from fractions import Fraction
 
-from brute_force import BruteForce
-from cross_check import cross_check
 from hypothesis import event, given, note
-from invent import rulesets
-from support import more
 
 from dicelang.interpreter import loads
 from dicelang.interpreter.kernel import runner
+from support import more
+from support.brute_force import BruteForce
+from support.cross_check import cross_check
+from support.invent import rulesets
 
 
 @more(8)

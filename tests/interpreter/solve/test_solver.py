@@ -3,12 +3,12 @@
 from functools import cache
 
 import pytest
-from brute_force import BruteForce
-from support import dicelang, rules_of
 
 from dicelang.interpreter import DicelangError, loads
 from dicelang.interpreter.analysis import simulate, solve
 from dicelang.interpreter.kernel import store
+from support import dicelang, rules_of
+from support.brute_force import BruteForce
 
 
 @pytest.mark.thorough

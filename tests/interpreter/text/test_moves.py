@@ -1,7 +1,6 @@
 """Typing moves, and the Python API of a game."""
 
 import pytest
-from support import rules_of, typed_game
 
 from dicelang.interpreter import (
     AmbiguousMove,
@@ -13,6 +12,7 @@ from dicelang.interpreter import (
     load,
     loads,
 )
+from support import rules_of, typed_game
 
 ZILCH, YACHT, CUP = ("zilch", "1 5 2 3 3 6"), ("yacht", "3 3 6 1 2"), ("six-six-six", "1 2 3")
 

@@ -1,10 +1,10 @@
 """Moves as people say them, and what a refusal offers in their place."""
 
 import pytest
-from support import typed_game
 
 from dicelang.interpreter import IllegalMove, MoveError, loads
 from dicelang.interpreter.text.moves import guess_move
+from support import typed_game
 
 BIDS, CUP = ("liars-dice", "11111; 22222"), ("six-six-six", "1 2 3")
 ZILCH, YACHT = ("zilch", "1 5 5 3 4 4"), ("yacht", "3 3 6 1 1")

@@ -5,12 +5,12 @@ from contextlib import suppress
 from pathlib import Path
 
 import pytest
-from support import rules_of
 
 from dicelang.interpreter import DicelangError, IllegalMove
 from dicelang.interpreter.saves import savefile
 from dicelang.interpreter.saves.savefile import SaveFile
 from dicelang.repl.table.host import Host
+from support import rules_of
 
 SAVE = Path("game.yaml")
 TURN = "roll; 6; hold"

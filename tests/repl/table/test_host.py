@@ -1,12 +1,12 @@
 """The host, its seats and the model of the screen, as a table of several devices uses them."""
 
 import pytest
-from support import rules_of, typed_game
 
 from dicelang.interpreter import IllegalMove, loads
 from dicelang.repl.table.host import Host
 from dicelang.repl.table.model import Cell
 from dicelang.repl.table.screen import screen_of
+from support import rules_of, typed_game
 
 
 def hosted(name, bots=None, **flags):

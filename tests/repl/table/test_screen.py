@@ -1,10 +1,10 @@
 """The model of the screen, for each construct of the language."""
 
 import pytest
-from support import rules_of, typed_game
 
 from dicelang.interpreter import loads
 from dicelang.repl.table.screen import screen_of
+from support import rules_of, typed_game
 
 SHORT_ZILCH = rules_of("zilch", target=1000)
 LAST_ROUND = "111234; keep 111; bank; 555234; keep 555; roll; 115"

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pexpect
 import pytest
-from hosted import Remote, served, socket_to
-from support import COMMAND, dicelang
 
 from dicelang.repl.web import address
+from support import COMMAND, dicelang
+from support.hosted import Remote, served, socket_to
 
 LOOPBACK = "--bind", "127.0.0.1"
 

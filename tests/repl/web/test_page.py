@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from browsing import LAPTOP, Visitor, chromium
-from hosted import AUCTION, served
 from playwright.sync_api import expect
-from support import rules_of
 
 from dicelang.dsl import loads
 from dicelang.repl.web import room as rooms
+from support import rules_of
+from support.browsing import LAPTOP, Visitor, chromium
+from support.hosted import AUCTION, served
 
 expect.set_options(timeout=30_000)
 MARKUP = "<img src=x onerror=alert(1)>"

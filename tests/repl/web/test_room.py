@@ -7,8 +7,6 @@ import threading
 from pathlib import Path
 
 import pytest
-from hosted import AUCTION, Phone, room_for
-from support import rules_of
 
 from dicelang.dsl import DicelangError, loads
 from dicelang.interpreter.bots import Bot
@@ -19,6 +17,8 @@ from dicelang.repl.web import keys, limits
 from dicelang.repl.web.keys import Keys
 from dicelang.repl.web.messages import Dismissed, Message
 from dicelang.repl.web.room import Room
+from support import rules_of
+from support.hosted import AUCTION, Phone, room_for
 
 
 def table_of(rules, names=("Ann", "Bo"), **how):

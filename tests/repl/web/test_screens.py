@@ -5,14 +5,14 @@ import random
 from dataclasses import asdict
 
 import pytest
-from hosted import AUCTION, Phone, room_for
-from support import NAMES, rules_of
 
 from dicelang.dsl import loads
 from dicelang.repl.protocol import answer
 from dicelang.repl.table.model import Screen
 from dicelang.repl.table.screen import screen_of
 from dicelang.repl.web.console import rebuilt
+from support import NAMES, rules_of
+from support.hosted import AUCTION, Phone, room_for
 
 
 @pytest.mark.parametrize("client", ["page", "script"])

@@ -7,11 +7,11 @@ from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
 import pytest
-from hosted import Remote, served, socket_to
-from support import rules_of
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from dicelang.repl.web import limits
+from support import rules_of
+from support.hosted import Remote, served, socket_to
 
 
 @pytest.fixture

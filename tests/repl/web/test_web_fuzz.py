@@ -6,14 +6,14 @@ import random
 from contextlib import suppress
 
 import pytest
-from hosted import AUCTION, Phone, room_for
 from hypothesis import given
 from hypothesis import strategies as st
-from support import more, rules_of, seeds
 
 from dicelang.dsl import loads
 from dicelang.repl.web import messages
 from dicelang.repl.web.messages import CLIENTS, FIELDS, Dismissed
+from support import more, rules_of, seeds
+from support.hosted import AUCTION, Phone, room_for
 
 _NAMES = ["Ann", "bo", "Cy", "Bot", "", "<b>", "a;b", "\x00", "𝔸" * 41]
 _JSON = st.recursive(

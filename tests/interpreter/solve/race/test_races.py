@@ -1,9 +1,6 @@
 import random
 
-import plain_zilch
 import pytest
-from races import BAG, BASE, IDLE, TEXTS, USUAL, brute_force, written
-from support import rules_of
 
 from dicelang.dsl.core.values import ME
 from dicelang.interpreter.engine.machine import machine_for
@@ -12,6 +9,8 @@ from dicelang.interpreter.solve.answer import Unsolved
 from dicelang.interpreter.solve.race import table
 from dicelang.interpreter.solve.race.judge import Judge
 from dicelang.interpreter.solve.race.table import solve_race
+from support import plain_zilch, rules_of
+from support.races import BAG, BASE, IDLE, TEXTS, USUAL, brute_force, written
 
 
 def solved(rules):

@@ -7,10 +7,10 @@ is small enough for brute force. A wild one uses all of the language, and may fa
 import random
 import re
 
-from constructs import ALWAYS, ONE_OF, OPTIONAL, WILD
 from hypothesis import strategies as st
 
 from dicelang.interpreter import RulesError, loads
+from support.constructs import ALWAYS, ONE_OF, OPTIONAL, WILD
 
 _DEEPEST = 2  # below this, holes get only what has no holes of these kinds
 _NESTING = re.compile("<(number|truth|effect)>")

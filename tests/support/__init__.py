@@ -20,7 +20,7 @@ from dicelang.interpreter import Game, load
 from dicelang.interpreter.engine.spelling import seat_names
 from dicelang.repl.cli import main
 
-TESTS = Path(__file__).parent
+TESTS = Path(__file__).parents[1]
 ROOT = TESTS.parent
 COMMAND = [sys.executable, "-m", "dicelang.repl"]
 NAMES = ["Ann", "Bo", "Cy", "Di"]

@@ -2,9 +2,9 @@
 # Try dicelang on Windows' own Python, under Wine: the tests that depend on the platform, and then
 # a whole game with a save and a resume. It needs `wine` (64 bits), `micromamba` and pip.
 #
-#   tests/windows.sh [FOLDER]    with a folder, what is installed there is kept for the next run
+#   tests/support/windows.sh [FOLDER]    with a folder, what is installed there is kept for the next run
 set -euo pipefail
-cd "$(dirname "$0")/.."
+cd "$(dirname "$0")/../.."
 work=${1:-$(mktemp -d)}
 [ $# -gt 0 ] || trap 'rm -rf "$work"' EXIT
 mkdir -p "$work"

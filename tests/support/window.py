@@ -7,6 +7,7 @@ import time
 import pexpect
 import pyte
 import pytest
+
 from support import COMMAND
 
 

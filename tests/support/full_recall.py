@@ -3,7 +3,8 @@
 The whole game is written out through `Game`. A player remembers all their news and every view, and
 one linear programme in sequence form gives what the first player can make sure of.
 
-`python tests/full_recall.py FIRST LAST` holds `solve` to that for those seeds, and counts.
+`PYTHONPATH=tests python -m support.full_recall FIRST LAST` holds `solve` to that for those
+seeds, and counts.
 """
 
 import json
@@ -12,17 +13,17 @@ import random
 import sys
 from collections import Counter, defaultdict
 
-from brute_force import TooHard
 from pytest import approx
 from scipy.optimize import linprog
 from scipy.sparse import dok_array
-from twins import fork
 
 from dicelang.interpreter import Game, RulesError, loads
 from dicelang.interpreter.analysis import solve
 from dicelang.interpreter.engine.machine import machine_for
 from dicelang.interpreter.kernel import runner
 from dicelang.interpreter.solve.answer import Unsolved
+from support.brute_force import TooHard
+from support.twins import fork
 
 PLAYERS = ["Ann", "Bo"]
 _MOST = 6_000  # histories

@@ -10,11 +10,10 @@ import copy
 from typing import NamedTuple
 from unittest import mock
 
-from support import NAMES, any_move
-
 from dicelang.dsl.core.values import ASKER, ME, OFFERED, Type
 from dicelang.interpreter import Game, MoveError, RulesError
 from dicelang.interpreter.engine import machine
+from support import NAMES, any_move
 
 
 class Outcome(NamedTuple):

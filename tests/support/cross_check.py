@@ -1,6 +1,7 @@
 """Hold every way of getting a figure to the brute force, on one ruleset.
 
-`python tests/cross_check.py FIRST LAST` does so for the invented games of those seeds, and counts.
+`PYTHONPATH=tests python -m support.cross_check FIRST LAST` does so for the invented games of those
+seeds, and counts.
 """
 
 import os
@@ -10,10 +11,7 @@ import sys
 import traceback
 from collections import Counter
 from contextlib import suppress
-from pathlib import Path
 
-from brute_force import BruteForce, TooHard
-from invent import invent
 from pytest import approx
 
 from dicelang.dsl.core.values import ME, Type
@@ -27,9 +25,9 @@ from dicelang.interpreter.kernel.assembly import NoKernel
 from dicelang.interpreter.odds.turn import after
 from dicelang.interpreter.progress import silent
 from dicelang.interpreter.solve.answer import Unsolved
-
-sys.path.append(str(Path(__file__).parent / "interpreter" / "kernel"))
-from in_step import in_step
+from support.brute_force import BruteForce, TooHard
+from support.in_step import in_step
+from support.invent import invent
 
 SHIFT = 1000
 NAMES = {"hand": "würfel", "stop": "halt", "net": "bank", "one": "yacht", "pot": "score_too"}

@@ -4,7 +4,6 @@ import json
 from contextlib import closing, contextmanager
 from functools import partial
 
-from support import rules_of
 from websockets.sync.client import connect
 
 from dicelang.repl.table.host import Host
@@ -13,6 +12,7 @@ from dicelang.repl.web.keys import Keys
 from dicelang.repl.web.room import Plan, Room
 from dicelang.repl.web.roster import Device
 from dicelang.repl.web.server import serving
+from support import rules_of
 
 # Sealed moves, a secret value and faces with words, in a game like no bundled one.
 AUCTION = """
