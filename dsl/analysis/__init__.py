@@ -1,0 +1,1 @@
+"""Facts about a ruleset, read from its core program. Each is proved or unknown."""
