@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 from random import Random
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from dicelang.dsl import limits
 from dicelang.dsl.core.builtins import NO_PLAYER, Fault
@@ -48,6 +48,12 @@ _HINTS = {
     TOO_MANY_MOVES: f"The limit is {limits.MOVES:,}; it is lower for very long conditions.",
 }
 
+# What a run can stop at: a decision, chance, or one of the marks in the frame of a game. The marks
+# stand before a round, before a turn, after a turn (`rest`) and at the end.
+Stop = Literal["move", "throw", "draw", "round", "turn", "rest", "over"]
+CHANCE: tuple[Stop, ...] = ("throw", "draw")
+MARKS: tuple[Stop, ...] = ("round", "turn", "rest", "over")
+
 
 class Choice(NamedTuple):
     """A move: the action's number, and the value of each pick."""
@@ -61,9 +67,25 @@ def machine_for(rules: Ruleset) -> "Machine":
     return Machine(rules)
 
 
+def _stop_at(step: Instruction) -> Stop | None:
+    match step:
+        case Decide():
+            return "move"
+        case Throw():
+            return "throw"
+        case Draw():
+            return "draw"
+        case Mark():
+            return step.kind
+    return None
+
+
 class Machine:
+    """Runs one ruleset. `stops` says what a state waits for, by the value in its `PC` slot."""
+
     def __init__(self, rules: Ruleset) -> None:
         self.rules = rules
+        self.stops = tuple(map(_stop_at, rules.code))
         self.value = Evaluator(rules.packing, rules.slot)
         self._inputs = [tuple(map(self.value.closure, each.inputs)) for each in rules.code]
         self._scratch = [var.index for var in rules.variables if var.scope == "scratch"]
@@ -92,6 +114,22 @@ class Machine:
 
     def at(self, state: Sequence[int]) -> Instruction:
         return self.rules.code[state[PC.index]]
+
+    def waits_for(self, state: Sequence[int]) -> Stop | None:
+        """Return what the state has stopped at, or None if it has yet to be run."""
+        return self.stops[state[PC.index]]
+
+    def pass_mark(self, state: State) -> None:
+        """Step past the mark that the state has stopped at, so that `run` goes on from it."""
+        assert self.waits_for(state) in MARKS
+        state[PC.index] += 1
+
+    def yet_to_seal(self, state: Sequence[int]) -> list[int]:
+        """Return the seats that owe a sealed move, in the order in which they are asked."""
+        step = self.at(state)
+        if not isinstance(step, Decide) or not step.waiting:
+            return []
+        return [state[ME.index], *members(state[step.waiting.index])]
 
     def payoffs(self, state: Sequence[int]) -> list[Fraction]:
         """Each seat's share of the win, once the game is over."""

@@ -8,7 +8,6 @@ from typing import Any, Literal, NamedTuple
 
 from dicelang.dsl.core.builtins import Fault
 from dicelang.dsl.core.evaluate import State
-from dicelang.dsl.core.instructions import Decide, Draw, Throw
 from dicelang.dsl.core.ruleset import Ruleset, Table
 from dicelang.dsl.core.values import (
     LAST_ROUND,
@@ -129,21 +128,18 @@ class View:
     @property
     def drawing(self) -> bool:
         """Whether the dice that are due are drawn from a bag, and not thrown."""
-        return self.awaiting == "dice" and isinstance(self.machine.at(self.state), Draw)
+        return self.awaiting == "dice" and self.machine.waits_for(self.state) == "draw"
 
     @property
     def due_place(self) -> Var | None:
         """Where the dice that are due will lie; None in the throw for who starts."""
-        step = self.machine.at(self.state)
-        return step.place.var if isinstance(step, Throw | Draw) else None
+        due = self.machine.due(self.state)
+        return due[0] if due else None
 
     @property
     def sealing(self) -> list[str]:
         """Those who have yet to make a sealed move, in the order in which the game takes them."""
-        step = self.machine.at(self.state)
-        if not isinstance(step, Decide) or not step.waiting:
-            return []
-        return [self.players[seat] for seat in (self.turn, *members(self.read(step.waiting)))]
+        return [self.players[seat] for seat in self.machine.yet_to_seal(self.state)]
 
     @cached_property
     def early(self) -> "View | None":

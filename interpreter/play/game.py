@@ -12,9 +12,8 @@ from typing import Literal, NamedTuple
 
 from dicelang.dsl.core.dice import Die, Packing
 from dicelang.dsl.core.evaluate import State
-from dicelang.dsl.core.instructions import Decide, Mark, is_mark
 from dicelang.dsl.core.ruleset import Ruleset
-from dicelang.dsl.core.values import ME, PC, SPENT, WINNERS
+from dicelang.dsl.core.values import ME, SPENT, WINNERS
 from dicelang.dsl.diagnostics import DicelangError, RulesError, listed
 from dicelang.dsl.source import fold
 from dicelang.interpreter.engine import news
@@ -116,10 +115,10 @@ class Game:
 
     @property
     def awaiting(self) -> Awaiting:
-        step = self._machine.at(self._now.state)
-        if isinstance(step, Decide):
+        stop = self._machine.waits_for(self._now.state)
+        if stop == "move":
             return "move"
-        return None if is_mark(step, "over") else "dice"
+        return None if stop == "over" else "dice"
 
     @property
     def over(self) -> bool:
@@ -421,10 +420,10 @@ class Game:
         attendance = self.attendance
         stop = ["round"] if attendance.joins or attendance.leaves else []
         self._machine.run(state, self._news, stop)
-        while isinstance(step := self._machine.at(state), Mark) and step.kind in stop:
+        while self._machine.waits_for(state) in stop:
             if gone := attendance.call_roll(self.rules, self.players, state):
                 self._news.append(news.Eliminated(state[ME.index], gone))
-            state[PC.index] += 1
+            self._machine.pass_mark(state)
             self._machine.run(state, self._news, stop)
         self._now, self._views = self._now._replace(state=state), {}
         if self.over:
