@@ -10,8 +10,9 @@ from dicelang.dsl.compile.expressions import text
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.types import SETS
 from dicelang.dsl.compile.writer import Writer
-from dicelang.dsl.core.builtins import Fault
+from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.evaluate import Evaluator
+from dicelang.dsl.core.faults import Fault
 from dicelang.dsl.core.ruleset import Action, Guard, Limit, Pick, Threshold
 from dicelang.dsl.core.values import (
     MEMBER,
@@ -162,7 +163,9 @@ def _guard(
         )
     counted.append(Limit(read(writer.counts[line], MYSELF), most))
     standard = (f"you may {name.text} at most ", most, f" time(s) per {line.period}")
-    return Guard(writer.op("<", Type.TRUTH, counted[-1].used, most), reason or standard, line.span)
+    return Guard(
+        writer.op(ops.LESS, Type.TRUTH, counted[-1].used, most), reason or standard, line.span
+    )
 
 
 def _lock(threshold: Threshold, name: tree.Name) -> Guard:

@@ -17,6 +17,7 @@ from dicelang.dsl.compile.report import TooLarge
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.types import nothing
 from dicelang.dsl.compile.writer import NO_ONE, WHOLE_TABLE, Writer
+from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.instructions import Decide, Instruction, Set, Tell, successors
 from dicelang.dsl.core.ruleset import Action
 from dicelang.dsl.core.values import (
@@ -54,7 +55,7 @@ def ask(writer: Writer, scope: Scope, line: tree.Ask) -> None:
         offers.append(_Offer(len(writer.actions), each, action, inner))
         writer.actions.append(action)
     left = writer.program.variable("those still to be asked", Type.PLAYERS)
-    writer.set(left, writer.op("common", Type.PLAYERS, who, EVERYONE), span)
+    writer.set(left, writer.op(ops.COMMON, Type.PLAYERS, who, EVERYONE), span)
 
     def carry_out(offer: _Offer) -> None:
         with writer.report.inside(offer.line, names[offer.line]):
@@ -67,12 +68,12 @@ def ask(writer: Writer, scope: Scope, line: tree.Ask) -> None:
             return
         with writer.loop(writer.some(read(left)), span):
             after_me = seating.neighbour(writer.program, MYSELF, read(left))
-            my_turn = writer.op("in", Type.TRUTH, MYSELF, read(left))
+            my_turn = writer.op(ops.IN, Type.TRUTH, MYSELF, read(left))
             for offer in _decide(
                 writer, offers, left, choose(Type.PLAYER, my_turn, (after_me, MYSELF)), span
             ):
                 carry_out(offer)
-            writer.set(left, writer.op("common", Type.PLAYERS, read(left), EVERYONE), span)
+            writer.set(left, writer.op(ops.COMMON, Type.PLAYERS, read(left), EVERYONE), span)
 
 
 @contextmanager
@@ -139,7 +140,7 @@ def _sealed(writer: Writer, offers: Sequence[_Offer], left: Var, span: Span) -> 
 
     with writer.loop(writer.some(read(left)), span):
         for offer in _decide(
-            writer, offers, left, writer.op("first", Type.PLAYER, read(left)), span
+            writer, offers, left, writer.op(ops.FIRST, Type.PLAYER, read(left)), span
         ):
             writer.set(chosen, number(1 + offers.index(offer)))
             for pick in offer.action.picks:

@@ -7,7 +7,8 @@ from dicelang.dsl import limits
 from dicelang.dsl.compile import cards, combos, seating, tables
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.types import expect, fits
-from dicelang.dsl.core.builtins import FUNCTIONS
+from dicelang.dsl.core import operations as ops
+from dicelang.dsl.core.functions import FUNCTIONS
 from dicelang.dsl.core.ruleset import Lookup, Table
 from dicelang.dsl.core.values import (
     EVERYONE,
@@ -43,11 +44,6 @@ _SPECIAL = {
     "worth": _Special((Type.BOX,), cards.worth, "what the box would score now"),
     "written": _Special(
         (Type.BOX, Type.BOXES), cards.written, "what I have scored in the box or boxes"
-    ),
-    "first": _Special(
-        (Type.PLAYERS,),
-        lambda scope, players, _: scope.op("first", Type.PLAYER, players),
-        "the one in the earliest seat, or nobody",
     ),
     "next": _Special((Type.PLAYER,), _neighbour(True), "who plays after them"),
     "previous": _Special((Type.PLAYER,), _neighbour(False), "who plays before them"),
@@ -124,9 +120,10 @@ def built_in(scope: Scope, node: tree.Call, args: list[Expr]) -> Expr:
     if not sized:
         ways = listed(dict.fromkeys(listed(form.takes, "and") for form in forms), "; or")
         raise mistake(node.span, f"`{name.text}` takes {ways}".replace(" ;", ";"))
-    for form in sized:
+    exact = [form for form in sized if form.takes == tuple(arg.type for arg in args)]
+    for form in exact + sized:
         if all(fits(arg.type, kind) for arg, kind in zip(args, form.takes, strict=True)):
-            return scope.op(form, form.gives, *args, at=node.span)
+            return scope.op(form.operation, form.gives, *args, at=node.span)
     for index, (arg, part) in enumerate(zip(args, node.arguments, strict=True)):
         expect(arg, part, *dict.fromkeys(form.takes[index] for form in sized))
     raise mistake(node.span, f"`{name.text}` takes {listed(sized[0].takes, 'and')}")
@@ -161,7 +158,7 @@ def rank(scope: Scope, key: tree.Rank) -> Expr:
     value = scope.value(key.value, Type.NUMBER)
     if key.extreme == "highest":
         return value
-    return scope.op("subtract", Type.NUMBER, number(0), value, at=key.span)
+    return scope.op(ops.SUBTRACT, Type.NUMBER, number(0), value, at=key.span)
 
 
 def top(scope: Scope, order: Sequence[tree.Rank], among: Expr = EVERYONE) -> Expr:

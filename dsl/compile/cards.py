@@ -9,6 +9,7 @@ from dicelang.dsl.compile import combos, patterns
 from dicelang.dsl.compile.program import PlannedBox, Program
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.variants import Row
+from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.ruleset import Box, Card
 from dicelang.dsl.core.values import (
     UNKNOWN,
@@ -16,6 +17,7 @@ from dicelang.dsl.core.values import (
     Expr,
     Fold,
     Local,
+    Operation,
     Type,
     Var,
     choose,
@@ -133,7 +135,7 @@ def _worth(scope: Scope, planned: PlannedBox, use: tree.Node) -> Expr:
     plain = scope.once(row, write_out)
     if planned.factor == 1:
         return plain
-    return scope.op("multiply", Type.NUMBER, plain, number(planned.factor), at=row.name.span)
+    return scope.op(ops.MULTIPLY, Type.NUMBER, plain, number(planned.factor), at=row.name.span)
 
 
 def _with_member(scope: Scope, row: Row[tree.Box]) -> Scope:
@@ -159,19 +161,19 @@ def _best_turning(scope: Scope, planned: PlannedBox, wild: tree.Wild, face: int)
         hint = f"The limit is {limits.WILD_WAYS:,}. Put `with ... wild` after a pattern instead."
         raise mistake(wild.span, f"these dice could be turned in {most:,} ways", hint)
 
-    def whole(how: str, *args: Expr) -> Expr:
+    def whole(how: Operation, *args: Expr) -> Expr:
         return scope.op(how, Type.NUMBER, *args, at=wild.span)
 
     def up_to(last: Expr) -> Expr:
-        return scope.op("range", Type.NUMBERS, number(0), last, at=wild.span)
+        return scope.op(ops.RANGE, Type.NUMBERS, number(0), last, at=wild.span)
 
     dice, page, line = read(var, scope.me), Local(Type.NUMBER), Local(Type.NUMBER)
-    last = whole("subtract", whole("turnings", dice, number(face)), number(1))
-    before = whole("multiply", page, number(_STRIDE))
-    turned = scope.op("turned", Type.DICE, dice, number(face), whole("add", before, line))
+    last = whole(ops.SUBTRACT, whole(ops.TURNINGS, dice, number(face)), number(1))
+    before = whole(ops.MULTIPLY, page, number(_STRIDE))
+    turned = scope.op(ops.TURNED, Type.DICE, dice, number(face), whole(ops.ADD, before, line))
     body = replace(scope, turned={var: turned}).value(planned.row.line.worth, Type.NUMBER)
-    lines = up_to(whole("lower", number(_STRIDE - 1), whole("subtract", last, before)))
-    pages = up_to(whole("divide", last, number(_STRIDE)))
+    lines = up_to(whole(ops.LOWER, number(_STRIDE - 1), whole(ops.SUBTRACT, last, before)))
+    pages = up_to(whole(ops.DIVIDE, last, number(_STRIDE)))
     # Weighed as if a third of the dice were wild, since more seldom are.
     usual = min(_STRIDE, comb(len(pack.sides) - 2 + size // 3 + 1, size // 3 + 1))
     best = Fold(Type.NUMBER, "highest", line, lines, body, usual)
@@ -179,7 +181,7 @@ def _best_turning(scope: Scope, planned: PlannedBox, wild: tree.Wild, face: int)
 
 
 def still_open(scope: Scope, boxes: Expr, _: tree.Node) -> Expr:
-    return scope.op("without", Type.BOXES, boxes, read(scope.program.filled, scope.me))
+    return scope.op(ops.WITHOUT, Type.BOXES, boxes, read(scope.program.filled, scope.me))
 
 
 def written(scope: Scope, boxes: Expr, use: tree.Node) -> Expr:

@@ -4,13 +4,11 @@ from dicelang.dsl.compile.operators import part_of
 from dicelang.dsl.compile.places import places, put, table_in
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.writer import Writer
-from dicelang.dsl.core.builtins import FUNCTIONS
+from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.instructions import Draw, Throw
 from dicelang.dsl.core.values import THROWS, UNKNOWN, Const, Expr, Read, Type, both, number, read
 from dicelang.dsl.diagnostics import mistake
 from dicelang.dsl.syntax import tree
-
-_SHOWING = next(form for form in FUNCTIONS if form.name == "showing")
 
 
 def throw(writer: Writer, scope: Scope, line: tree.Throw) -> None:
@@ -24,9 +22,9 @@ def throw(writer: Writer, scope: Scope, line: tree.Throw) -> None:
             _throw(writer, line, place, part, again)
     elif isinstance(picked, Read) and picked.var in writer.origins:
         origin = writer.origins[picked.var]
-        held = writer.keep(writer.op("take", Type.DICE, origin, picked, at=span), span)
+        held = writer.keep(writer.op(ops.TAKE, Type.DICE, origin, picked, at=span), span)
         _throw(writer, line, origin, picked, again)
-        writer.set(picked.var, writer.op("take", Type.DICE, origin, held, at=span), span)
+        writer.set(picked.var, writer.op(ops.TAKE, Type.DICE, origin, held, at=span), span)
     elif picked is not UNKNOWN:
         if picked or not (isinstance(dice, tree.Name | tree.Owned) or table_in(scope, dice)):
             hint = "Declare `turn has hand = 5d6` and `throw hand`, or `throw ... from hand`."
@@ -48,22 +46,22 @@ def _throw(
     if place.var.bag:
         hint = "Dice in a bag have no faces. `draw` them to another place, and throw that."
         raise mistake(span, f"`{place.var.name}` is a bag, since dice are drawn from it", hint)
-    lifted = writer.op("unthrown", Type.DICE, part or place)
-    rest = writer.op("take", Type.DICE, place, part or place, at=span)
+    lifted = writer.op(ops.UNTHROWN, Type.DICE, part or place)
+    rest = writer.op(ops.TAKE, Type.DICE, place, part or place, at=span)
     if again:
         again = writer.keep(again, span)
         lying = writer.program.variable("the dice thrown before", Type.DICE)
         writer.set(lying, rest, span)
-    put(writer, place, writer.op("put back", Type.DICE, rest, lifted) if part else lifted, span)
+    put(writer, place, writer.op(ops.PUT_BACK, Type.DICE, rest, lifted) if part else lifted, span)
     writer.code.emit(Throw(span, place))
     if again:  # one more die for each that came up so, for as long as there is room
-        fresh = writer.op("take", Type.DICE, place, read(lying), at=span)
-        more = writer.op("unthrown", Type.DICE, writer.op(_SHOWING, Type.DICE, fresh, again))
-        extra, there = (writer.op("size", Type.NUMBER, dice) for dice in (more, place))
-        size = writer.op("add", Type.NUMBER, there, extra)
-        room = writer.op("<=", Type.TRUTH, size, number(writer.program.packing.capacity))
+        fresh = writer.op(ops.TAKE, Type.DICE, place, read(lying), at=span)
+        more = writer.op(ops.UNTHROWN, Type.DICE, writer.op(ops.SHOWING, Type.DICE, fresh, again))
+        extra, there = (writer.op(ops.SIZE, Type.NUMBER, dice) for dice in (more, place))
+        size = writer.op(ops.ADD, Type.NUMBER, there, extra)
+        room = writer.op(ops.AT_MOST, Type.TRUTH, size, number(writer.program.packing.capacity))
         with writer.loop(both(writer.some(extra), room), span):
-            joined = writer.keep(writer.op("join", Type.DICE, place, more, at=span), span)
+            joined = writer.keep(writer.op(ops.JOIN, Type.DICE, place, more, at=span), span)
             writer.set(lying, place, span)
             put(writer, place, joined, span)
             writer.code.emit(Throw(span, place))
@@ -74,7 +72,7 @@ def _throw(
 def draw(writer: Writer, scope: Scope, line: tree.Draw) -> None:
     """As many as are asked for, or as there are."""
     span, left = line.span, writer.program.variable("dice to draw", Type.NUMBER)
-    wanted = writer.op("higher", Type.NUMBER, scope.value(line.count, Type.NUMBER), number(0))
+    wanted = writer.op(ops.HIGHER, Type.NUMBER, scope.value(line.count, Type.NUMBER), number(0))
     for place in places(writer, scope, line.target, Type.DICE):
         for bag in places(writer, scope, line.bag, Type.DICE):
             if bag.var is place.var:
@@ -86,8 +84,8 @@ def draw(writer: Writer, scope: Scope, line: tree.Draw) -> None:
                 raise mistake(
                     line.bag.span, "what is left in this bag would tell what was drawn", hint
                 )
-            there = writer.op("size", Type.NUMBER, bag)
-            writer.set(left, writer.op("lower", Type.NUMBER, wanted, there), span)
+            there = writer.op(ops.SIZE, Type.NUMBER, bag)
+            writer.set(left, writer.op(ops.LOWER, Type.NUMBER, wanted, there), span)
             _need_room(writer, place, read(left), line)
             for each in (bag, place):
                 if each.var.seen:
@@ -103,8 +101,8 @@ def _need_room(writer: Writer, place: Read, count: Expr, line: tree.Draw) -> Non
     pack = writer.program.packing
     if pack.kinds:
         one = Const(Type.DICE, pack.unit(pack.kinds[0]))
-        more = writer.op("repeat", Type.DICE, one, count, at=line.span)
+        more = writer.op(ops.REPEAT, Type.DICE, one, count, at=line.span)
         size = writer.op(
-            "size", Type.NUMBER, writer.op("join", Type.DICE, place, more, at=line.span)
+            ops.SIZE, Type.NUMBER, writer.op(ops.JOIN, Type.DICE, place, more, at=line.span)
         )
         writer.keep(size, line.span)

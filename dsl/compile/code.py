@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from dicelang.dsl import limits
 from dicelang.dsl.compile.report import TooLarge
-from dicelang.dsl.core.instructions import Branch, Decide, Instruction, successors
+from dicelang.dsl.core.instructions import Branch, Decide, Instruction, Role, successors
 from dicelang.dsl.core.values import NO, Const, Expr, Type
 from dicelang.dsl.diagnostics import Diagnostic
 from dicelang.dsl.source import Span
@@ -20,6 +20,7 @@ class Code:
         self.instructions: list[Instruction] = []
         self._places: list[int] = []
         self._last = start
+        self._role = Role.RULE
 
     def label(self) -> int:
         self._places.append(-1)
@@ -34,7 +35,18 @@ class Code:
         if len(self.instructions) >= limits.INSTRUCTIONS:
             hint = "Each use of a routine counts as a copy of it."
             raise TooLarge(Diagnostic(self._last, "these rules are too large", hint))
+        if instruction.span and instruction.role is Role.FRAME:
+            instruction = replace(instruction, role=self._role)
         self.instructions.append(instruction)
+
+    @contextmanager
+    def playing(self, role: Role) -> Iterator[None]:
+        """Give this role to what the block emits for a line of the author's."""
+        outer, self._role = self._role, role
+        try:
+            yield
+        finally:
+            self._role = outer
 
     def jump(self, label: int, span: Span | None = None) -> None:
         self.emit(Branch(span, NO, (label,), label))

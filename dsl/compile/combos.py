@@ -3,6 +3,7 @@
 from dicelang.dsl.compile import patterns
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.variants import Row
+from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.values import (
     Ask,
     Choose,
@@ -78,11 +79,11 @@ def _combo(
     elif row.line.wild:
         raise mistake(row.line.wild.span, "a wild face goes with a pattern", "Take it out.")
     else:  # `nothing else` takes the whole throw
-        thrown = scope.op("size", Type.NUMBER, read(dice_for(scope, group), scope.me))
+        thrown = scope.op(ops.SIZE, Type.NUMBER, read(dice_for(scope, group), scope.me))
         pattern, letters, where = (
             Pattern((), (), None),
             {},
-            scope.op("is", Type.TRUTH, size, thrown),
+            scope.op(ops.EQUAL, Type.TRUTH, size, thrown),
         )
     worth = scope.bind({"size": size, **letters}).value(row.line.points, Type.NUMBER)
     worth = number(0) if _is_zero(worth) else choose(Type.NUMBER, where, (number(0), worth))

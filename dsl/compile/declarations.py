@@ -38,6 +38,7 @@ def declare_all(scope: Scope, given: Mapping[str, Setting], bits: int) -> dict[s
         program.score = program.variable(
             "score", Type.NUMBER, number(0), per_player=True, label="score"
         )
+    variables.fold_constants(scope)
     scope.known.clear()
     return found
 

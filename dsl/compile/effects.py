@@ -9,6 +9,7 @@ from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.types import NUMERIC, SETS, expect
 from dicelang.dsl.compile.variants import word_for
 from dicelang.dsl.compile.writer import NO_ONE, WHOLE_TABLE, Writer
+from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.instructions import Set, Tell
 from dicelang.dsl.core.ruleset import Box
 from dicelang.dsl.core.values import (
@@ -61,7 +62,7 @@ def change(writer: Writer, scope: Scope, line: tree.Add | tree.Subtract | tree.R
         seen: Expr = NO_ONE
         if place.var.seen and verb == "remove":  # I still know what is left, if I did before
             others = combine(program, "-", WHOLE_TABLE, MYSELF, None)
-            seen = writer.op("without", Type.PLAYERS, read(place.var.seen, place.who), others)
+            seen = writer.op(ops.WITHOUT, Type.PLAYERS, read(place.var.seen, place.who), others)
         changed = combine(program, "+" if verb == "add" else "-", place, value, line.span)
         put(writer, place, changed, line.span, seen)
 
@@ -74,9 +75,9 @@ def move(writer: Writer, scope: Scope, line: tree.Move) -> None:
             part = writer.keep(part_of(writer.program, here, dice, span), span)
             if here.var.seen and not there.var.seen:
                 writer.code.emit(Tell(span, "reveal", (part,), here.var))
-            rest = writer.op("take", Type.DICE, here, part, at=span)
+            rest = writer.op(ops.TAKE, Type.DICE, here, part, at=span)
             put(writer, here, rest, span, NO_ONE if there.var.seen else None)
-            put(writer, there, writer.op("join", Type.DICE, there, part, at=span), span)
+            put(writer, there, writer.op(ops.JOIN, Type.DICE, there, part, at=span), span)
 
 
 def show(writer: Writer, scope: Scope, line: tree.Show) -> None:
@@ -97,7 +98,7 @@ def show(writer: Writer, scope: Scope, line: tree.Show) -> None:
             them = "them" if place.type is Type.DICE else "it"
             hint = f"Add `, hidden` to the line that declares {them}, or take this line out."
             raise mistake(target.span, f"everyone can always see `{target.wording}`", hint)
-        more = writer.op("union", Type.PLAYERS, read(seen, place.who), audience)
+        more = writer.op(ops.UNION, Type.PLAYERS, read(seen, place.who), audience)
         writer.set(seen, audience if audience is WHOLE_TABLE else more, span, place.who)
         writer.code.emit(Tell(span, "show", (place.who or MYSELF, audience), place.var))
         shown.append(seen)
@@ -121,10 +122,10 @@ def fill(writer: Writer, scope: Scope, line: tree.Fill) -> None:
     box = writer.keep(box, span)
     filled, bit = read(program.filled, MYSELF), single(program, box, span)
     writer.code.emit(Tell(span, "fill", (box, points)))
-    writer.set(program.filled, writer.op("fill", Type.BOXES, filled, bit, at=span), span)
+    writer.set(program.filled, writer.op(ops.FILL, Type.BOXES, filled, bit, at=span), span)
     writer.add_to(program.score, points, span)
     for boxes, counter in program.counters.items():
-        with writer.code.when(writer.op("in", Type.TRUTH, box, Const(Type.BOXES, boxes)), span):
+        with writer.code.when(writer.op(ops.IN, Type.TRUTH, box, Const(Type.BOXES, boxes)), span):
             writer.add_to(counter, points, span)
     for index in writer.cases(box, len(program.boxes), span):
         _write(writer, program.boxes[index].box, points, span)
@@ -139,9 +140,9 @@ def _write(writer: Writer, box: Box, points: Expr, span: Span) -> None:
         writer.set(box.entries[at], points, span)
     writer.add_to(box.written, points, span)
     writer.add_to(box.used, number(1), span)
-    with writer.code.when(writer.op("<", Type.TRUTH, used, number(len(box.entries))), span):
+    with writer.code.when(writer.op(ops.LESS, Type.TRUTH, used, number(len(box.entries))), span):
         bit = Const(Type.BOXES, 1 << box.number)
-        writer.set(filled, writer.op("without", Type.BOXES, read(filled, MYSELF), bit), span)
+        writer.set(filled, writer.op(ops.WITHOUT, Type.BOXES, read(filled, MYSELF), bit), span)
 
 
 def say(writer: Writer, scope: Scope, line: tree.Say) -> None:
@@ -153,8 +154,8 @@ def say(writer: Writer, scope: Scope, line: tree.Say) -> None:
 def eliminate(writer: Writer, scope: Scope, line: tree.Eliminate) -> None:
     who, span = scope.value(line.who, Type.PLAYER, Type.PLAYERS), line.span
     out = writer.keep(as_set(writer.program, who, span), span)
-    left = writer.op("without", Type.PLAYERS, EVERYONE, out)
-    writer.code.emit(Tell(span, "out", (writer.op("without", Type.PLAYERS, EVERYONE, left),)))
+    left = writer.op(ops.WITHOUT, Type.PLAYERS, EVERYONE, out)
+    writer.code.emit(Tell(span, "out", (writer.op(ops.WITHOUT, Type.PLAYERS, EVERYONE, left),)))
     writer.set(PLAYING, left, span)
 
 
@@ -163,13 +164,13 @@ def eliminate(writer: Writer, scope: Scope, line: tree.Eliminate) -> None:
 
 def reverse(writer: Writer, _: Scope, line: tree.Reverse) -> None:
     if var := writer.program.reversed:
-        writer.set(var, writer.op("not", Type.TRUTH, read(var)), line.span)
+        writer.set(var, writer.op(ops.NOT, Type.TRUTH, read(var)), line.span)
         writer.code.emit(Tell(line.span, "say", (), ("The order of play is reversed.",)))
 
 
 def _sit(writer: Writer, moved: Var, who: Expr, chair: Expr, span: Span) -> None:
     writer.set(
-        moved, writer.op("subtract", Type.NUMBER, chair, retype(who, Type.NUMBER)), span, who
+        moved, writer.op(ops.SUBTRACT, Type.NUMBER, chair, retype(who, Type.NUMBER)), span, who
     )
 
 
@@ -191,16 +192,16 @@ def sort_seats(writer: Writer, scope: Scope, line: tree.SortSeats) -> None:
     if not program.moved:
         return
     earliness = seating.chair(program, who)
-    chair = writer.op("members", Type.NUMBER, left)
+    chair = writer.op(ops.MEMBERS, Type.NUMBER, left)
     if program.seating.clockwise:
-        earliness = writer.op("subtract", Type.NUMBER, number(0), earliness)
-        chair = writer.op("subtract", Type.NUMBER, read(SEATS), chair)
+        earliness = writer.op(ops.SUBTRACT, Type.NUMBER, number(0), earliness)
+        chair = writer.op(ops.SUBTRACT, Type.NUMBER, read(SEATS), chair)
     else:
-        chair = writer.op("subtract", Type.NUMBER, chair, number(1))
+        chair = writer.op(ops.SUBTRACT, Type.NUMBER, chair, number(1))
     leader = Fold(Type.PLAYERS, "top", who, leaders, earliness, limits.PLAYERS)
     writer.set(left.var, seating.table(program), span)
     with writer.loop(writer.some(left), span):
-        seated = writer.keep(writer.op("first", Type.PLAYER, leader), span)
+        seated = writer.keep(writer.op(ops.FIRST, Type.PLAYER, leader), span)
         _sit(writer, program.moved, seated, chair, span)
         writer.set(left.var, combine(program, "-", left, seated, span), span)
     writer.code.emit(Tell(span, "seats"))

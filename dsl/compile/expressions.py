@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from dicelang.dsl.compile import calls, combos, loops, patterns, seating
+from dicelang.dsl.compile import calls, combos, comparisons, loops, patterns, seating
 from dicelang.dsl.compile.operators import combine, single
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.types import SETS, expect
 from dicelang.dsl.compile.variants import word_for
+from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.ruleset import Lookup, Table, Text
 from dicelang.dsl.core.values import (
     ASKER,
@@ -26,7 +27,6 @@ from dicelang.dsl.core.values import (
     Type,
     Var,
     choose,
-    either,
     members,
     number,
     read,
@@ -44,11 +44,11 @@ def _still_in_but(scope: Scope, left_out: Expr) -> Expr:
 
 
 def _partners(scope: Scope) -> Expr:
-    return scope.op("common", Type.PLAYERS, _team(scope), _still_in_but(scope, scope.me))
+    return scope.op(ops.COMMON, Type.PLAYERS, _team(scope), _still_in_but(scope, scope.me))
 
 
 def _active(scope: Scope) -> Expr:
-    unasked = scope.op("<", Type.TRUTH, read(ASKER), number(0))
+    unasked = scope.op(ops.LESS, Type.TRUTH, read(ASKER), number(0))
     return choose(Type.PLAYER, unasked, (read(ASKER), MYSELF))
 
 
@@ -97,13 +97,14 @@ def lower(scope: Scope, node: tree.Value) -> Expr:
             return _owned(scope, node)
         case tree.Negative():
             value = scope.value(node.value, Type.NUMBER)
-            return scope.op("subtract", Type.NUMBER, number(0), value, at=node.span)
+            return scope.op(ops.SUBTRACT, Type.NUMBER, number(0), value, at=node.span)
         case tree.Not():
-            return scope.op("not", Type.TRUTH, scope.value(node.value, Type.TRUTH))
+            return comparisons.negation(program, scope.value(node.value, Type.TRUTH))
         case tree.Either():
             value = NO
             for condition in reversed(node.conditions):
-                value = scope.sized(either(scope.value(condition, Type.TRUTH), value), node)
+                value = comparisons.either(program, scope.value(condition, Type.TRUTH), value)
+                scope.sized(value, node)
             return value
         case tree.Both():
             return patterns.when(scope, node.conditions, lambda _: YES)
@@ -162,6 +163,8 @@ def _name(scope: Scope, node: tree.Name) -> Expr:
 def _declared(scope: Scope, node: tree.Name) -> Expr:
     match meaning := scope.names.meanings[node.key]:
         case Var():
+            if constant := scope.program.constants.get(meaning):
+                return constant
             return scope.turned.get(meaning) or read(meaning, scope.me, node.span)
         case tree.Define() | tree.Ranking():
             return calls.written_out(scope, meaning, node, [])
@@ -210,13 +213,14 @@ def _range(scope: Scope, node: tree.Range) -> Expr:
     if low.type is Type.BOX and isinstance(low, Const) and isinstance(high, Const):
         return Const(Type.BOXES, max(0, (2 << high.value) - (1 << low.value)))
     kind = SET_OF.get(Type.FACE if high.type is Type.FACE else low.type, Type.UNKNOWN)
-    return scope.op("range", kind, low, high, at=node.span)
+    return scope.op(ops.RANGE, kind, low, high, at=node.span)
 
 
 def _compare(scope: Scope, node: tree.Comparison) -> Expr:
     left, sign, right = node.left, node.relation, node.right
     if sign in _POSITIVE:
-        return scope.op("not", Type.TRUTH, scope.value(replace(node, relation=_POSITIVE[sign])))
+        positive = scope.value(replace(node, relation=_POSITIVE[sign]))
+        return comparisons.negation(scope.program, positive)
     if patterns.pattern_of(node):
         return patterns.when(scope, (node,), lambda _: YES)
     if node.wild:
@@ -228,17 +232,20 @@ def _compare(scope: Scope, node: tree.Comparison) -> Expr:
     if sign == "is":
         a = scope.value(left)
         b = scope.value(right, *(() if a.type is Type.EMPTY else (a.type,)))
-        if a.type is Type.DICE and isinstance(b, Const) and not b.value:
-            a = scope.op("size", Type.NUMBER, a)  # which is public, even of hidden dice
-        return scope.op("is", Type.TRUTH, a, b)
+        return comparisons.equal(scope.program, a, b)
     if sign in ("in", "has"):
         inner, outer = (left, right) if sign == "in" else (right, left)
         whole, member = scope.value(outer, Type.DICE, *SETS), scope.value(inner)
         if whole.type is not Type.DICE:
             expect(member, inner, MEMBER.get(whole.type, Type.UNKNOWN))
-            return scope.op("in", Type.TRUTH, member, whole)
+            return scope.op(ops.IN, Type.TRUTH, member, whole)
         if expect(member, inner, Type.FACE, Type.DICE).type is Type.DICE:
-            return scope.op("holds", Type.TRUTH, whole, member)
-        return scope.op("<", Type.TRUTH, number(0), scope.op("count", Type.NUMBER, whole, member))
+            return scope.op(ops.HOLDS, Type.TRUTH, whole, member)
+        return comparisons.less(
+            scope.program, number(0), scope.op(ops.COUNT, Type.NUMBER, whole, member)
+        )
     a, b = scope.value(left, Type.NUMBER), scope.value(right, Type.NUMBER)
-    return scope.op(sign.replace(">", "<"), Type.TRUTH, *((b, a) if ">" in sign else (a, b)))
+    if sign in (">", ">="):
+        a, b = b, a
+    order = comparisons.less if sign in ("<", ">") else comparisons.at_most
+    return order(scope.program, a, b)

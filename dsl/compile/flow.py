@@ -8,7 +8,8 @@ from dicelang.dsl.compile import actions, calls, seating
 from dicelang.dsl.compile.operators import combine
 from dicelang.dsl.compile.thresholds import watching
 from dicelang.dsl.compile.writer import NO_ONE, Writer
-from dicelang.dsl.core.instructions import Decide, Mark, Set, Tell
+from dicelang.dsl.core import operations as ops
+from dicelang.dsl.core.instructions import Decide, Mark, Role, Set, Tell
 from dicelang.dsl.core.values import (
     ASKER,
     EVERYONE,
@@ -32,6 +33,7 @@ from dicelang.dsl.core.values import (
     Expr,
     Fold,
     Local,
+    Operation,
     Type,
     both,
     choose,
@@ -72,13 +74,13 @@ class Flow:
 
     def payoff(self) -> Expr:
         """ME's share of the win. Each player of a winning team has the whole of its share."""
-        winners = self.op("members", Type.NUMBER, read(WINNERS))
+        winners = self.op(ops.MEMBERS, Type.NUMBER, read(WINNERS))
         if self.program.seating.teams:
-            winners = self.op("divide", Type.NUMBER, winners, seating.team_size(self.program))
-        share = self.op("divide", Type.NUMBER, number(WHOLE_WIN), winners)
-        return choose(Type.NUMBER, self._truth("in", MYSELF, read(WINNERS)), (number(0), share))
+            winners = self.op(ops.DIVIDE, Type.NUMBER, winners, seating.team_size(self.program))
+        share = self.op(ops.DIVIDE, Type.NUMBER, number(WHOLE_WIN), winners)
+        return choose(Type.NUMBER, self._truth(ops.IN, MYSELF, read(WINNERS)), (number(0), share))
 
-    def _truth(self, how: str, *args: Expr) -> Expr:
+    def _truth(self, how: Operation, *args: Expr) -> Expr:
         return self.op(how, Type.TRUTH, *args)
 
     def _go_if(self, condition: Expr, label: int) -> None:
@@ -88,9 +90,9 @@ class Flow:
     def _reset(self, *scopes: str) -> None:
         for var, start in self.program.starts.items():
             if var.scope in scopes:
-                self.code.emit(Set(None, var, None, start))
+                self.code.emit(Set(None, var, None, start, role=Role.RESET))
         if "turn" in scopes:
-            self.set(THROWS, number(0))
+            self.code.emit(Set(None, THROWS, None, number(0), role=Role.RESET))
 
     @contextmanager
     def _unit(self, exits: dict[str, int], event: str = "") -> Iterator[None]:
@@ -99,7 +101,7 @@ class Flow:
         yield
         written = (each.var for each in self.code.instructions[first:] if isinstance(each, Set))
         if PLAYING in written and not event.endswith("end"):
-            out = self._truth("not", self._truth("in", MYSELF, EVERYONE))
+            out = self._truth(ops.NOT, self._truth(ops.IN, MYSELF, EVERYONE))
             self._go_if(either(out, self._too_few()), self.passing)
 
     def _on(self, event: str, exits: dict[str, int]) -> None:
@@ -109,11 +111,11 @@ class Flow:
     def _following(self, among: Expr) -> Expr:
         """NEXT if they are among these, or else the first of these after NEXT or ME."""
         nominee = read(NEXT)
-        after = choose(Type.PLAYER, self._truth("<", nominee, number(0)), (nominee, MYSELF))
+        after = choose(Type.PLAYER, self._truth(ops.LESS, nominee, number(0)), (nominee, MYSELF))
         if self.lines.has(tree.LastRound):
             among = choose(Type.PLAYERS, read(LAST_ROUND), (among, read(OWED)))
         ordinary = seating.neighbour(self.program, after, among)
-        return choose(Type.PLAYER, self._truth("in", nominee, EVERYONE), (ordinary, nominee))
+        return choose(Type.PLAYER, self._truth(ops.IN, nominee, EVERYONE), (ordinary, nominee))
 
     def _pass_on(self, among: Expr) -> None:
         self.set(ME, self._following(among))
@@ -122,25 +124,27 @@ class Flow:
     def _too_few(self) -> Expr:
         if not self.eliminates:
             return NO
-        left = self.op("members", Type.NUMBER, EVERYONE)
+        left = self.op(ops.MEMBERS, Type.NUMBER, EVERYONE)
         if self.lines.has(tree.Survivor) and self.program.seating.teams:
             return self._one_team_left()
         if self.lines.has(tree.Survivor):
-            return self._truth("<", left, self.op("lower", Type.NUMBER, read(SEATS), number(2)))
-        return self._truth("not", left)
+            return self._truth(
+                ops.LESS, left, self.op(ops.LOWER, Type.NUMBER, read(SEATS), number(2))
+            )
+        return self._truth(ops.NOT, left)
 
     def _one_team_left(self) -> Expr:
         """Or none. A team that plays alone must be wholly out."""
         teams = seating.with_partners(self.program, EVERYONE)
-        left, size = self.op("members", Type.NUMBER, teams), seating.team_size(self.program)
-        return both(self._truth("<=", left, size), self._truth("<", left, read(SEATS)))
+        left, size = self.op(ops.MEMBERS, Type.NUMBER, teams), seating.team_size(self.program)
+        return both(self._truth(ops.AT_MOST, left, size), self._truth(ops.LESS, left, read(SEATS)))
 
     def _over(self) -> None:
         self._go_if(self._too_few(), self.game_end)
         if self.lines.has(tree.LastRound):
-            gone = self.op("without", Type.PLAYERS, read(OWED), EVERYONE)
-            self.set(OWED, self.op("without", Type.PLAYERS, read(OWED), gone))
-            self._go_if(both(read(LAST_ROUND), self._truth("not", read(OWED))), self.game_end)
+            gone = self.op(ops.WITHOUT, Type.PLAYERS, read(OWED), EVERYONE)
+            self.set(OWED, self.op(ops.WITHOUT, Type.PLAYERS, read(OWED), gone))
+            self._go_if(both(read(LAST_ROUND), self._truth(ops.NOT, read(OWED))), self.game_end)
 
     def _start(self) -> None:
         code = self.code
@@ -154,7 +158,7 @@ class Flow:
         self._reset("round")
         code.place(first)
         code.emit(Mark(None, "round"))
-        self.set(ROUND, self.op("add", Type.NUMBER, read(ROUND), number(1)))
+        self.set(ROUND, self.op(ops.ADD, Type.NUMBER, read(ROUND), number(1)))
         self.set(OFFERED, self.any_action)
         code.emit(Tell(None, "round"))
         self._on("round start", {"round": self.round_end, "game": self.game_end})
@@ -168,7 +172,7 @@ class Flow:
         code.place(self.decide)
         stuck = code.label() if "on no legal move" in hooks else None
         if entries and self.lines.asked:  # there may be nothing to do but what others are asked
-            self._go_if(self._truth("not", read(OFFERED)), self.passing)
+            self._go_if(self._truth(ops.NOT, read(OFFERED)), self.passing)
         if entries:
             code.emit(Decide(None, stuck, tuple(entries)))
         code.place(self.passing)
@@ -188,7 +192,7 @@ class Flow:
             self._on("turn end", {"turn": rest, "round": closed, "game": self.game_end})
             code.place(rest)
             self._reset("turn")
-            code.emit(Mark(None, "rest"))
+            code.emit(Mark(None, "rest", closes_round=rest == closed))
             if self.lines.has(tree.LastRound):
                 self.set(OWED, combine(self.program, "-", read(OWED), MYSELF, None))
             if rest == closed:
@@ -196,11 +200,11 @@ class Flow:
         among: Expr = EVERYONE
         if not self.lines.has(tree.OpenRounds):
             self.set(PLAYED, combine(self.program, "+", read(PLAYED), MYSELF, None))
-            among = self.op("without", Type.PLAYERS, EVERYONE, read(PLAYED))
-            unnamed = self._truth("<", read(NEXT), number(0))
-            self._go_if(both(self._truth("not", among), unnamed), self.round_end)
+            among = self.op(ops.WITHOUT, Type.PLAYERS, EVERYONE, read(PLAYED))
+            unnamed = self._truth(ops.LESS, read(NEXT), number(0))
+            self._go_if(both(self._truth(ops.NOT, among), unnamed), self.round_end)
         self._over()
-        self._pass_on(choose(Type.PLAYERS, self._truth("not", among), (among, EVERYONE)))
+        self._pass_on(choose(Type.PLAYERS, self._truth(ops.NOT, among), (among, EVERYONE)))
         code.jump(self.turn)
 
     def _round_end(self) -> None:
@@ -211,7 +215,7 @@ class Flow:
         code.place(done)
         self.set(PLAYED, NO_ONE)
         if self.rounds is not None:
-            self._go_if(self._truth("<=", number(self.rounds), read(ROUND)), self.game_end)
+            self._go_if(self._truth(ops.AT_MOST, number(self.rounds), read(ROUND)), self.game_end)
         self._over()
         self._pass_on(EVERYONE)
         code.jump(self.round)
@@ -233,8 +237,8 @@ class Flow:
             )
         if any(isinstance(step, Set) and step.var is UNWON for step in code.instructions):
             best = choose(Type.PLAYERS, read(UNWON), (best, NO_ONE))
-        winners = choose(Type.PLAYERS, self._truth("not", read(WINNERS)), (read(WINNERS), best))
-        self.set(WINNERS, winners, line.span if line else None)
+        winners = choose(Type.PLAYERS, self._truth(ops.NOT, read(WINNERS)), (read(WINNERS), best))
+        code.emit(Set(line.span if line else None, WINNERS, None, winners, role=Role.WINNER))
         if self.program.seating.teams:
             self.set(WINNERS, seating.with_partners(self.program, read(WINNERS)))
         code.emit(Mark(None, "over"))

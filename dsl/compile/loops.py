@@ -7,6 +7,7 @@ from dicelang.dsl.compile.calls import THROUGH, built_in, rank
 from dicelang.dsl.compile.operators import summed
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.types import SETS
+from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.values import (
     MEMBER,
     Const,
@@ -52,10 +53,10 @@ def those(scope: Scope, node: tree.Filter) -> Expr:
         for face in _faces(scope):
             dice = _ask(scope, "showing", node.among, scope.thrown(among, node.among), face)
             there = scope.op(
-                "<", Type.TRUTH, number(0), scope.op("count", Type.NUMBER, among, face)
+                ops.LESS, Type.TRUTH, number(0), scope.op(ops.COUNT, Type.NUMBER, among, face)
             )
             kept.append(choose(Type.DICE, both(there, holds(face)), (none, dice)))
-        return summed(scope.program, kept, "put back")
+        return summed(scope.program, kept, ops.PUT_BACK)
     member, most = Local(MEMBER.get(among.type, Type.UNKNOWN)), _most(scope, among)
     condition = holds(member)
     some = Fold(Type.TRUTH, "highest", member, among, condition, most)
@@ -88,14 +89,14 @@ def over(scope: Scope, node: tree.Over) -> Expr:
     def body(member: Expr) -> Expr:
         inner = scope.bind({node.member.key: member})
         value = inner.value(node.body, kind)
-        value = scope.op("not", Type.TRUTH, value) if how == "all" else value  # none fails
+        value = scope.op(ops.NOT, Type.TRUTH, value) if how == "all" else value  # none fails
         return (
             choose(kind, inner.value(only, Type.TRUTH), (Const(kind, 0), value)) if only else value
         )
 
     if among.type is Type.DICE and how not in _EXTREMES:
         found = _through_dice(scope, scope.thrown(among, node.among), body, node)
-        found = scope.op("<", Type.TRUTH, number(0), found) if how in ("any", "all") else found
+        found = scope.op(ops.LESS, Type.TRUTH, number(0), found) if how in ("any", "all") else found
     else:
         if among.type is Type.DICE:
             among = _ask(scope, "faces", node.among, scope.thrown(among, node.among))
@@ -105,7 +106,7 @@ def over(scope: Scope, node: tree.Over) -> Expr:
         most = _most(scope, among)
         gives = Type.NUMBER if how == "count" else kind
         found = Fold(gives, fold, local, among, body(local), most, node.span)
-    return scope.op("not", Type.TRUTH, found) if how == "all" else found
+    return scope.op(ops.NOT, Type.TRUTH, found) if how == "all" else found
 
 
 def _through_dice(scope: Scope, dice: Expr, body: Callable[[Expr], Expr], node: tree.Over) -> Expr:
@@ -113,10 +114,12 @@ def _through_dice(scope: Scope, dice: Expr, body: Callable[[Expr], Expr], node: 
     terms = []
     for face in _faces(scope):
         value = retype(body(face), Type.NUMBER)
-        count = scope.op("count", Type.NUMBER, dice, face)
-        term = scope.op("multiply", Type.NUMBER, count, value, at=node.span)
+        count = scope.op(ops.COUNT, Type.NUMBER, dice, face)
+        term = scope.op(ops.MULTIPLY, Type.NUMBER, count, value, at=node.span)
         if not isinstance(value, Const):  # it may have no answer for a face that is not there
-            terms.append(choose(Type.NUMBER, scope.op("not", Type.TRUTH, count), (term, number(0))))
+            terms.append(
+                choose(Type.NUMBER, scope.op(ops.NOT, Type.TRUTH, count), (term, number(0)))
+            )
         elif value.value:
             terms.append(count if value.value == 1 else term)
     return summed(scope.program, terms)

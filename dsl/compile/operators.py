@@ -2,6 +2,7 @@
 
 from dicelang.dsl.compile.program import Program
 from dicelang.dsl.compile.types import NUMERIC, SETS, fits
+from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.values import (
     MEMBER,
     SET_OF,
@@ -9,6 +10,7 @@ from dicelang.dsl.core.values import (
     Const,
     Expr,
     Op,
+    Operation,
     Particular,
     Type,
     walk,
@@ -16,12 +18,12 @@ from dicelang.dsl.core.values import (
 from dicelang.dsl.diagnostics import mistake
 from dicelang.dsl.source import Span
 
-_ARITHMETIC = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide"}
+_ARITHMETIC = {"+": ops.ADD, "-": ops.SUBTRACT, "*": ops.MULTIPLY, "/": ops.DIVIDE}
 
 
 def single(program: Program, member: Expr, at: Span | None) -> Expr:
     """The set of just this member."""
-    how = "only" if member.type in (Type.BOX, Type.WORD) else "bit"
+    how = ops.ONLY if member.type in (Type.BOX, Type.WORD) else ops.BIT
     return program.op(how, SET_OF.get(member.type, Type.UNKNOWN), member, at=at)
 
 
@@ -33,16 +35,18 @@ def combine(program: Program, sign: str, a: Expr, b: Expr, at: Span | None) -> E
             raise mistake(at, "this divides by zero")
         return program.op(_ARITHMETIC[sign], Type.NUMBER, a, b, at=at)
     if sign == "*" and Type.DICE in (a.type, b.type) and (a.type in NUMERIC or b.type in NUMERIC):
-        return program.op("repeat", Type.DICE, *((a, b) if a.type is Type.DICE else (b, a)), at=at)
+        return program.op(
+            ops.REPEAT, Type.DICE, *((a, b) if a.type is Type.DICE else (b, a)), at=at
+        )
     if sign in "+-" and a.type is Type.DICE and fits(b.type, Type.DICE):
         if sign == "+":
-            return program.op("join", Type.DICE, a, b, at=at)
-        return program.op("take", Type.DICE, a, part_of(program, a, b, at), at=at)
+            return program.op(ops.JOIN, Type.DICE, a, b, at=at)
+        return program.op(ops.TAKE, Type.DICE, a, part_of(program, a, b, at), at=at)
     if sign in "+-" and a.type in SETS:
         if fits(b.type, MEMBER[a.type]):
             b = single(program, b, at)
         if fits(b.type, a.type):
-            return program.op("union" if sign == "+" else "without", a.type, a, b)
+            return program.op(ops.UNION if sign == "+" else ops.WITHOUT, a.type, a, b)
     assert at
     hint = ""
     if Type.DICE in (a.type, b.type):
@@ -51,7 +55,7 @@ def combine(program: Program, sign: str, a: Expr, b: Expr, at: Span | None) -> E
         hint = "To count a yes or no, write `(1 if ...)`."
     elif Type.BOX in (a.type, b.type):
         hint = "Write `written(box)` for what a box holds."
-    raise mistake(at, f"cannot {_ARITHMETIC[sign]} {a.type} and {b.type}", hint)
+    raise mistake(at, f"cannot {_ARITHMETIC[sign].name} {a.type} and {b.type}", hint)
 
 
 def part_of(program: Program, dice: Expr, part: Expr, at: Span | None) -> Expr:
@@ -61,9 +65,9 @@ def part_of(program: Program, dice: Expr, part: Expr, at: Span | None) -> Expr:
         and not isinstance(part, Particular)
         and program.packing.faces(part.value)
     )
-    named = any(isinstance(each, Op) and each.name == "die showing" for each in walk(part))
+    named = any(isinstance(each, Op) and each.operation is ops.DIE_SHOWING for each in walk(part))
     if len(program.packing.kinds) > 1 and (fixed or named):
-        return program.op("like", Type.DICE, dice, part, at=at)
+        return program.op(ops.LIKE, Type.DICE, dice, part, at=at)
     return part
 
 
@@ -72,7 +76,7 @@ def as_set(program: Program, value: Expr, at: Span | None) -> Expr:
     return single(program, value, at) if value.type in SET_OF else value
 
 
-def summed(program: Program, terms: list[Expr], how: str = "add") -> Expr:
+def summed(program: Program, terms: list[Expr], how: Operation = ops.ADD) -> Expr:
     """Added in halves, so that many terms do not nest deeply."""
     if len(terms) < 2:
         return terms[0] if terms else Const(Type.NUMBER, 0)

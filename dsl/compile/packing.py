@@ -1,10 +1,11 @@
 """Choose how a ruleset's dice are packed, from what its rules can do with them."""
 
 from dicelang.dsl import limits
+from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.dice import WIDE
 from dicelang.dsl.core.instructions import Draw
 from dicelang.dsl.core.ruleset import Ruleset
-from dicelang.dsl.core.values import Const, Op, Type, walk
+from dicelang.dsl.core.values import Const, Op, Operation, Type, walk
 
 ROOM_TO_GROW = 15  # the fewest dice that a place must take if the rules can add to it
 
@@ -12,7 +13,7 @@ ROOM_TO_GROW = 15  # the fewest dice that a place must take if the rules can add
 def grows(rules: Ruleset) -> bool:
     """Whether a place may come to hold more dice than any that the rules name."""
     drawn = any(isinstance(step, Draw) for step in rules.code)
-    return drawn or _uses(rules, "join") or _uses(rules, "repeat")
+    return drawn or any(operation.adds_dice for operation in _operations(rules))
 
 
 def narrowest(rules: Ruleset) -> int:
@@ -26,11 +27,11 @@ def narrowest(rules: Ruleset) -> int:
     room = max((len(pack.each(v.value)) for v in fixed if v.type is Type.DICE), default=1)
     if grows(rules):
         room = max(2 * room, ROOM_TO_GROW)
-    if _uses(rules, "repeat"):
+    if ops.REPEAT in _operations(rules):
         counts = [v.value for v in fixed if v.type is Type.NUMBER and v.value < limits.DICE]
         room = max([room, *counts])
     return bits if room < 2**bits else WIDE
 
 
-def _uses(rules: Ruleset, operation: str) -> bool:
-    return any(isinstance(value, Op) and value.name == operation for value in walk(*rules.inputs))
+def _operations(rules: Ruleset) -> set[Operation]:
+    return {value.operation for value in walk(*rules.inputs) if isinstance(value, Op)}

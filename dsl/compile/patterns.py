@@ -5,8 +5,10 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from dicelang.dsl import limits
+from dicelang.dsl.compile import comparisons
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.types import fits, nothing
+from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.values import (
     NO,
     YES,
@@ -76,7 +78,7 @@ def shape(scope: Scope, node: tree.Pattern, wild: tree.Wild | None = None) -> Sh
         if face.key not in locals_:
             local = locals_[face.key] = Local(Type.FACE)
             if value:
-                where = both(where, scope.op("is", Type.TRUTH, local, value))
+                where = both(where, scope.op(ops.EQUAL, Type.TRUTH, local, value))
             else:
                 letters[face.key] = local
         items.append(locals_[face.key])
@@ -144,9 +146,11 @@ def literal(scope: Scope, node: tree.Pattern) -> Expr:
         return Particular(Type.DICE, sum(pattern.sides))
     if pattern.sides:
         raise mistake(node.span, "only some of these dice have a kind", "Give it for all, or none.")
-    dice, *others = (scope.op("die showing", Type.DICE, _face(scope, f), at=f.span) for f in plain)
+    dice, *others = (
+        scope.op(ops.DIE_SHOWING, Type.DICE, _face(scope, f), at=f.span) for f in plain
+    )
     for other in others:
-        dice = scope.op("join", Type.DICE, dice, other, at=node.span)
+        dice = scope.op(ops.JOIN, Type.DICE, dice, other, at=node.span)
     return dice
 
 
@@ -164,7 +168,8 @@ def when(
     for index, node in enumerate(conditions):
         written = pattern_of(node)
         if not written:
-            gate = scope.sized(both(gate, scope.value(node, Type.TRUTH)), node)
+            gate = comparisons.both(scope.program, gate, scope.value(node, Type.TRUTH))
+            scope.sized(gate, node)
             continue
         assert isinstance(node, tree.Comparison)
         dice = scope.thrown(scope.value(node.left, Type.DICE), node.left)

@@ -6,6 +6,7 @@ from dicelang.dsl.compile import seating, tables
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.types import expect
 from dicelang.dsl.compile.writer import NO_ONE, Writer
+from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.ruleset import Table
 from dicelang.dsl.core.values import MYSELF, UNKNOWN, Expr, Read, Type, Var, read
 from dicelang.dsl.diagnostics import mistake
@@ -80,16 +81,16 @@ def _owners(writer: Writer, owner: Expr, per_team: bool, span: Span) -> Iterator
     else:  # once for each team, through the first of its players who is among them
         owners = writer.keep(owner, span)
         with writer.each(owners, span) as who:
-            mates = writer.op("common", Type.PLAYERS, owners, seating.team(writer.program, who))
-            first = writer.op("first", Type.PLAYER, mates)
-            with writer.code.when(writer.op("is", Type.TRUTH, who, first), span):
+            mates = writer.op(ops.COMMON, Type.PLAYERS, owners, seating.team(writer.program, who))
+            first = writer.op(ops.FIRST, Type.PLAYER, mates)
+            with writer.code.when(writer.op(ops.EQUAL, Type.TRUTH, who, first), span):
                 yield who
 
 
 def put(writer: Writer, place: Read, value: Expr, span: Span, seen: Expr | None = NO_ONE) -> None:
     """A secret that changes is unseen again, unless `seen` says otherwise."""
     if place.var.bag:
-        value = writer.op("unthrown", Type.DICE, value)
+        value = writer.op(ops.UNTHROWN, Type.DICE, value)
     writer.set(place.var, value, span, place.who)
     if place.var.seen and seen:
         writer.set(place.var.seen, seen, span, place.who)

@@ -5,10 +5,11 @@ from typing import Any, NamedTuple
 
 from dicelang.dsl import limits
 from dicelang.dsl.compile.variants import Row
-from dicelang.dsl.core.builtins import Function, apply
+from dicelang.dsl.core.builtins import BY_NAME
 from dicelang.dsl.core.dice import Packing
+from dicelang.dsl.core.operations import apply
 from dicelang.dsl.core.ruleset import Box, Seating
-from dicelang.dsl.core.values import FLOW, Expr, Type, Var
+from dicelang.dsl.core.values import FLOW, Const, Expr, Operation, Type, Var
 from dicelang.dsl.source import Span
 from dicelang.dsl.syntax import tree
 
@@ -30,6 +31,7 @@ class Program:
     shared_slots: int = len(FLOW)
     player_slots: int = 0
     starts: dict[Var, Expr] = field(default_factory=dict)
+    constants: dict[Var, Const] = field(default_factory=dict)  # the variables that never change
     words: list[str] = field(default_factory=list)
     boxes: list[PlannedBox] = field(default_factory=list)
     counters: dict[int, Var] = field(default_factory=dict)  # running totals of sets of boxes
@@ -51,8 +53,8 @@ class Program:
             self.starts[var] = start
         return var
 
-    def op(self, how: str | Function, gives: Type, *args: Expr, at: Span | None = None) -> Expr:
-        return apply(self.packing, how, gives, args, at)
+    def op(self, how: Operation | str, gives: Type, *args: Expr, at: Span | None = None) -> Expr:
+        return apply(self.packing, BY_NAME[how] if isinstance(how, str) else how, gives, args, at)
 
     def most(self, kind: Type) -> int:
         """How many members a set of this type can have."""

@@ -9,8 +9,7 @@ from dicelang.dsl.compile.names import Names
 from dicelang.dsl.compile.program import Program
 from dicelang.dsl.compile.report import Report, TooLarge
 from dicelang.dsl.compile.types import THROW_FIRST, expect
-from dicelang.dsl.core.builtins import Function
-from dicelang.dsl.core.values import MYSELF, UNKNOWN, Const, Expr, Type, Var
+from dicelang.dsl.core.values import MYSELF, UNKNOWN, Const, Expr, Operation, Type, Var
 from dicelang.dsl.diagnostics import Diagnostic, mistake
 from dicelang.dsl.source import Span
 from dicelang.dsl.syntax import tree
@@ -53,7 +52,7 @@ class Scope:
         found: _T = self.known[line]
         return found
 
-    def op(self, how: str | Function, gives: Type, *args: Expr, at: Span | None = None) -> Expr:
+    def op(self, how: Operation | str, gives: Type, *args: Expr, at: Span | None = None) -> Expr:
         return self.program.op(how, gives, *args, at=at)
 
     def value(self, node: tree.Value, *wanted: Type) -> Expr:

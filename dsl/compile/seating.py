@@ -5,8 +5,20 @@ from dataclasses import replace
 from dicelang.dsl import limits
 from dicelang.dsl.compile.program import Program
 from dicelang.dsl.compile.scope import Scope
+from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.ruleset import Seating, Teams
-from dicelang.dsl.core.values import SEATS, Expr, Fold, Local, Type, choose, number, read, retype
+from dicelang.dsl.core.values import (
+    SEATS,
+    Expr,
+    Fold,
+    Local,
+    Operation,
+    Type,
+    choose,
+    number,
+    read,
+    retype,
+)
 from dicelang.dsl.diagnostics import mistake
 from dicelang.dsl.source import Span
 from dicelang.dsl.syntax import tree
@@ -54,37 +66,37 @@ def _teams(scope: Scope, line: tree.Teams, seating: Seating) -> Seating:
     return replace(seating, fewest=sizes[0], most=sizes[-1], teams=teams)
 
 
-def _whole(program: Program, how: str, a: Expr, b: Expr) -> Expr:
+def _whole(program: Program, how: Operation, a: Expr, b: Expr) -> Expr:
     return program.op(how, Type.NUMBER, retype(a, Type.NUMBER), b)
 
 
 def table(program: Program) -> Expr:
     """All the players, those who are out too."""
-    last = _whole(program, "subtract", read(SEATS), number(1))
-    return program.op("range", Type.PLAYERS, number(0), last)
+    last = _whole(program, ops.SUBTRACT, read(SEATS), number(1))
+    return program.op(ops.RANGE, Type.PLAYERS, number(0), last)
 
 
 def team_size(program: Program) -> Expr:
     teams = program.seating.teams
     if teams and teams.count:
-        return _whole(program, "divide", read(SEATS), number(teams.count))
+        return _whole(program, ops.DIVIDE, read(SEATS), number(teams.count))
     return number(teams.step if teams else 1)
 
 
 def team(program: Program, who: Expr, at: Span | None = None) -> Expr:
     """The player and their partners, in or out. Teams stay as they are when seats change."""
     teams, size = program.seating.teams, team_size(program)
-    alone = program.op("bit", Type.PLAYERS, who, at=at)  # which is a fault for `nobody`
+    alone = program.op(ops.BIT, Type.PLAYERS, who, at=at)  # which is a fault for `nobody`
     if teams is None:
         return alone
-    seat = program.op("first", Type.NUMBER, alone)
+    seat = program.op(ops.FIRST, Type.NUMBER, alone)
     if teams.together:
-        first = _whole(program, "subtract", seat, _whole(program, "remainder", seat, size))
-        last = _whole(program, "add", first, _whole(program, "subtract", size, number(1)))
-        return program.op("range", Type.PLAYERS, first, last)
-    apart = _whole(program, "divide", read(SEATS), size)
-    spaced = program.op("every", Type.PLAYERS, seat, apart)
-    return program.op("common", Type.PLAYERS, spaced, table(program))
+        first = _whole(program, ops.SUBTRACT, seat, _whole(program, ops.REMAINDER, seat, size))
+        last = _whole(program, ops.ADD, first, _whole(program, ops.SUBTRACT, size, number(1)))
+        return program.op(ops.RANGE, Type.PLAYERS, first, last)
+    apart = _whole(program, ops.DIVIDE, read(SEATS), size)
+    spaced = program.op(ops.EVERY, Type.PLAYERS, seat, apart)
+    return program.op(ops.COMMON, Type.PLAYERS, spaced, table(program))
 
 
 def with_partners(program: Program, players: Expr) -> Expr:
@@ -92,16 +104,16 @@ def with_partners(program: Program, players: Expr) -> Expr:
     if program.seating.teams is None:
         return players
     who = Local(Type.PLAYER)
-    shared = program.op("common", Type.PLAYERS, team(program, who), players)
-    among = choose(Type.NUMBER, program.op("not", Type.TRUTH, shared), (number(1), number(0)))
+    shared = program.op(ops.COMMON, Type.PLAYERS, team(program, who), players)
+    among = choose(Type.NUMBER, program.op(ops.NOT, Type.TRUTH, shared), (number(1), number(0)))
     found = Fold(Type.PLAYERS, "top", who, table(program), among, limits.PLAYERS)
-    return choose(Type.PLAYERS, program.op("not", Type.TRUTH, players), (found, players))
+    return choose(Type.PLAYERS, program.op(ops.NOT, Type.TRUTH, players), (found, players))
 
 
 def chair(program: Program, who: Expr) -> Expr:
     """Where the player sits now, counted clockwise from 0."""
     seat = retype(who, Type.NUMBER)
-    return _whole(program, "add", seat, read(program.moved, who)) if program.moved else seat
+    return _whole(program, ops.ADD, seat, read(program.moved, who)) if program.moved else seat
 
 
 def neighbour(
@@ -112,15 +124,15 @@ def neighbour(
     def one_way(clockwise: bool) -> Expr:
         if not program.moved:
             return program.op(
-                "seat after" if clockwise else "seat before", Type.PLAYER, who, among, at=at
+                ops.SEAT_AFTER if clockwise else ops.SEAT_BEFORE, Type.PLAYER, who, among, at=at
             )
         other = Local(Type.PLAYER)
         here, there = chair(program, who), chair(program, other)
-        back = _whole(program, "subtract", *((here, there) if clockwise else (there, here)))
+        back = _whole(program, ops.SUBTRACT, *((here, there) if clockwise else (there, here)))
         # Going the other way round, the nearest is the furthest, and `who` is no way at all.
-        distance = _whole(program, "remainder", back, read(SEATS))
+        distance = _whole(program, ops.REMAINDER, back, read(SEATS))
         nearest = Fold(Type.PLAYERS, "top", other, among, distance, limits.PLAYERS, at)
-        return program.op("first", Type.PLAYER, nearest)
+        return program.op(ops.FIRST, Type.PLAYER, nearest)
 
     usual = forward == program.seating.clockwise
     if not program.reversed:

@@ -9,6 +9,7 @@ from dicelang.dsl.compile.operators import single
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.types import SETS
 from dicelang.dsl.compile.writer import NO_ONE, Writer
+from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.values import (
     MYSELF,
     NEXT,
@@ -97,7 +98,7 @@ def _letters(writer: Writer, scope: Scope, line: tree.If | tree.ElseIf) -> Scope
         def letter(inner: Scope, key: str = key) -> Expr:
             same: Expr = YES
             for other, face in settled.items():
-                same = both(same, writer.op("is", Type.TRUTH, inner.locals[other], face))
+                same = both(same, writer.op(ops.EQUAL, Type.TRUTH, inner.locals[other], face))
             return choose(Type.FACE, same, (number(lowest), inner.locals[key]))
 
         if key in used:
@@ -148,7 +149,7 @@ def _name_winners(writer: Writer, who: Expr, line: End) -> None:
     if who is MYSELF:
         who = single(writer.program, who, line.span)
     elif who.type is Type.PLAYER:
-        nobody = writer.op("is", Type.TRUTH, who, Const(Type.PLAYER, NOBODY))
+        nobody = writer.op(ops.EQUAL, Type.TRUTH, who, Const(Type.PLAYER, NOBODY))
         if not isinstance(nobody, Const) or nobody.value:
             writer.set(UNWON, nobody, line.span)
         who = choose(Type.PLAYERS, nobody, (single(writer.program, who, line.span), NO_ONE))

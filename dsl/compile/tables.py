@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.types import expect
+from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.ruleset import Axis, Lookup, Table
-from dicelang.dsl.core.values import MEMBER, Const, Expr, Type, choose, members, number, read
+from dicelang.dsl.core.values import MEMBER, Const, Expr, Type, Var, choose, members, number, read
 from dicelang.dsl.diagnostics import mistake
 from dicelang.dsl.syntax import tree
 
@@ -45,22 +46,24 @@ def position(scope: Scope, axes: Sequence[Axis], call: tree.Call, keys: Sequence
     for each, key, node in zip(axes, keys, call.arguments, strict=True):
         expect(key, node, each.type)
         every = Const(Type.NUMBERS, sum(1 << member for member in each.members))
-        place = scope.op("place", Type.NUMBER, every, key, at=call.span)
+        place = scope.op(ops.PLACE, Type.NUMBER, every, key, at=call.span)
         written_out = isinstance(node, tree.Number | tree.Name) and isinstance(key, Const)
         if written_out and not isinstance(place, Const) and not _is_local(scope, node):
             raise mistake(
                 node.span, f"the table `{call.name.text}` has no entry for `{node.wording}`"
             )
         if each is not axes[0]:
-            before = scope.op("multiply", Type.NUMBER, found, number(len(each.members)))
-            place = scope.op("add", Type.NUMBER, before, place)
+            before = scope.op(ops.MULTIPLY, Type.NUMBER, found, number(len(each.members)))
+            place = scope.op(ops.ADD, Type.NUMBER, before, place)
         found = place
     return found
 
 
 def _is_local(scope: Scope, node: tree.Value) -> bool:
     """A parameter may be out of range under a condition that rules that out."""
-    return isinstance(node, tree.Name) and node.key in scope.locals
+    if not isinstance(node, tree.Name):
+        return False
+    return node.key in scope.locals or isinstance(scope.names.meanings.get(node.key), Var)
 
 
 def entry(scope: Scope, table: Table | Lookup, call: tree.Call, keys: Sequence[Expr]) -> Expr:

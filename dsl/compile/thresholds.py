@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
 
+from dicelang.dsl.compile import comparisons
 from dicelang.dsl.compile.operators import combine
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.writer import Writer
-from dicelang.dsl.core.instructions import Set, Tell
+from dicelang.dsl.core import operations as ops
+from dicelang.dsl.core.instructions import Role, Set, Tell
 from dicelang.dsl.core.ruleset import Threshold
 from dicelang.dsl.core.values import (
     EVERYONE,
@@ -17,7 +19,6 @@ from dicelang.dsl.core.values import (
     OWED,
     YES,
     Expr,
-    Op,
     Type,
     Var,
     both,
@@ -39,7 +40,6 @@ _KINDS: dict[type[tree.Node], Literal["unlocks", "bonus", "last_round", "game_ov
 def declare(scope: Scope, line: tree.Threshold) -> Threshold:
     condition, consequence = line.condition, line.consequence
     holds, reached = scope.value(condition, Type.TRUTH), scope.names.meanings.get(line.name.key)
-    rising = isinstance(condition, tree.Comparison) and condition.relation == ">="
     personal = [var for var in holds.reads if var.per_player]
     if isinstance(reached, Var):  # a team crosses its own threshold once, not once for each player
         reached.per_team = bool(personal) and all(var.per_team for var in personal)
@@ -48,7 +48,7 @@ def declare(scope: Scope, line: tree.Threshold) -> Threshold:
         kind=_KINDS[type(consequence)],
         reached=reached if isinstance(reached, Var) else scope.program.filled,
         holds=holds,
-        progress=(holds.args[1], holds.args[0]) if rising and isinstance(holds, Op) else None,
+        progress=comparisons.progress(scope.program, holds),
         bonus=_bonus(scope, line),
         unlocks=scope.names.action(consequence.action).name.key
         if isinstance(consequence, tree.Unlocks)
@@ -69,6 +69,7 @@ def watching(writer: Writer, new_turn: bool = False) -> Iterator[None]:
     code, order = writer.code.instructions, list(_KINDS.values())
     first = len(code)
 
+    @writer.code.playing(Role.THRESHOLD)
     def check() -> None:
         for threshold in sorted(writer.thresholds, key=lambda each: order.index(each.kind)):
             reads = threshold.holds.reads - {ME}
@@ -89,12 +90,12 @@ def _cross(writer: Writer, threshold: Threshold, who: Expr) -> None:
     span, scope = threshold.span, writer.top.of(who)
     line = writer.names.lines.values[fold(threshold.name)]
     assert isinstance(line, tree.Threshold)
-    fresh = writer.op("not", Type.TRUTH, read(threshold.reached, who))
+    fresh = writer.op(ops.NOT, Type.TRUTH, read(threshold.reached, who))
     with writer.code.when(both(fresh, scope.value(line.condition, Type.TRUTH)), span):
         bonus = writer.keep(_bonus(scope, line) or number(0), span)
         writer.set(threshold.reached, YES, span, who)
         if threshold.kind == "last_round":
-            with writer.code.when(writer.op("not", Type.TRUTH, read(LAST_ROUND)), span):
+            with writer.code.when(writer.op(ops.NOT, Type.TRUTH, read(LAST_ROUND)), span):
                 writer.code.emit(Tell(span, "threshold", (who, bonus), threshold))
                 writer.set(LAST_ROUND, YES, span)
                 writer.set(OWED, combine(writer.program, "-", EVERYONE, who, span), span)
@@ -108,7 +109,8 @@ def _cross(writer: Writer, threshold: Threshold, who: Expr) -> None:
 
 def unlock(writer: Writer, threshold: Threshold) -> None:
     """The action has been played with the condition true."""
-    fresh = writer.op("not", Type.TRUTH, read(threshold.reached, MYSELF))
-    with writer.code.when(fresh, threshold.span):
-        writer.code.emit(Tell(threshold.span, "threshold", (MYSELF, number(0)), threshold))
-    writer.set(threshold.reached, YES, threshold.span)
+    fresh = writer.op(ops.NOT, Type.TRUTH, read(threshold.reached, MYSELF))
+    with writer.code.playing(Role.THRESHOLD):
+        with writer.code.when(fresh, threshold.span):
+            writer.code.emit(Tell(threshold.span, "threshold", (MYSELF, number(0)), threshold))
+        writer.set(threshold.reached, YES, threshold.span)

@@ -9,6 +9,7 @@ from dicelang.dsl.compile import tables
 from dicelang.dsl.compile.places import name_in
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.types import fits
+from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.ruleset import Axis, Table
 from dicelang.dsl.core.values import PLAYING, Const, Expr, Op, Type, Var, walk
 from dicelang.dsl.diagnostics import mistake
@@ -45,6 +46,30 @@ def declare(scope: Scope, line: tree.Variable) -> None:
         if var.seen:
             hint = "Keep secret points under another name, and write `winner has highest` that."
             raise mistake(name.span, "everyone can always see `score`", hint)
+
+
+def fold_constants(scope: Scope) -> None:
+    """Make each open variable that no statement changes read as the constant that it starts as."""
+    program, names = scope.program, scope.names
+    changed = {name_in(place) for node in names.lines.walk() for place in _targets(node)}
+    for key, var in names.meanings.items():
+        if isinstance(var, Var) and var.declared and key not in changed and key != "score":
+            start = program.starts[var]
+            if isinstance(start, Const) and var.type is not Type.DICE and not var.seen:
+                program.constants[var] = start
+
+
+def _targets(line: tree.Node) -> tuple[tree.Value, ...]:
+    match line:
+        case tree.Set() | tree.Add() | tree.Subtract() | tree.Remove() | tree.Reset() | tree.Show():
+            return (line.place,)
+        case tree.Move():
+            return (line.source, line.target)
+        case tree.Draw():
+            return (line.bag, line.target)
+        case tree.Throw():
+            return (line.source or line.dice,)
+    return ()
 
 
 def conceal_kinds(scope: Scope) -> None:
@@ -120,12 +145,13 @@ def _variable(scope: Scope, line: tree.Variable, name: str, start: Expr) -> Var:
     return program.variable(
         name,
         kind,
-        program.op("unthrown", Type.DICE, start) if bag else start,
+        program.op(ops.UNTHROWN, Type.DICE, start) if bag else start,
         seen=seen,
         seen_by_owner=tree.SeenByOwner in traits,
         conceals="all" if kind is not Type.DICE else "kinds" if bag or unseen_draws else "faces",
         bag=bag,
         span=line.name.span,
+        declared=True,
         **where,
     )
 

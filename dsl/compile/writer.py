@@ -8,6 +8,7 @@ from dicelang.dsl import limits
 from dicelang.dsl.compile import seating
 from dicelang.dsl.compile.code import Code
 from dicelang.dsl.compile.scope import Scope
+from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.instructions import Set
 from dicelang.dsl.core.ruleset import Action, Threshold
 from dicelang.dsl.core.values import MEMBER, MYSELF, Const, Expr, Read, Type, Var, read
@@ -55,16 +56,16 @@ class Writer:
             self.share(var, who, span)
 
     def add_to(self, var: Var, amount: Expr, span: Span, who: Expr = MYSELF) -> None:
-        self.set(var, self.op("add", Type.NUMBER, read(var, who), amount, at=span), span, who)
+        self.set(var, self.op(ops.ADD, Type.NUMBER, read(var, who), amount, at=span), span, who)
 
     def share(self, var: Var, who: Expr, span: Span | None) -> None:
         """A team's variable has changed for one player; so it does for their partners."""
         if var.per_team:
             partners = self.op(
-                "without",
+                ops.WITHOUT,
                 Type.PLAYERS,
                 seating.team(self.program, who, span),
-                self.op("bit", Type.PLAYERS, who),
+                self.op(ops.BIT, Type.PLAYERS, who),
             )
             with self.each(partners, span) as partner:
                 self.code.emit(Set(span, var, partner, read(var, who)))
@@ -89,7 +90,7 @@ class Writer:
 
     def some(self, members: Expr) -> Expr:
         """Whether there are any."""
-        return self.op("not", Type.TRUTH, self.op("not", Type.TRUTH, members))
+        return self.op(ops.NOT, Type.TRUTH, self.op(ops.NOT, Type.TRUTH, members))
 
     def leave(self, period: str, span: Span | None) -> None:
         self.taken.add(self.exits[period])
@@ -133,9 +134,9 @@ class Writer:
         self.set(left, members, span)
         with self.loop(self.some(read(left)), span):
             kind = MEMBER.get(members.type, Type.UNKNOWN)
-            member = self.keep(self.op("first", kind, leading(read(left))), span)
-            done = self.op("only", left.type, member)
-            self.set(left, self.op("without", left.type, read(left), done), span)
+            member = self.keep(self.op(ops.FIRST, kind, leading(read(left))), span)
+            done = self.op(ops.ONLY, left.type, member)
+            self.set(left, self.op(ops.WITHOUT, left.type, read(left), done), span)
             yield member
 
     def cases(self, index: Expr, count: int, span: Span | None) -> Iterator[int]:

@@ -6,8 +6,8 @@ values of the locals in force.
 
 from collections.abc import Callable
 
-from dicelang.dsl.core.builtins import NO_PLAYER, Fault, checked
 from dicelang.dsl.core.dice import Packing
+from dicelang.dsl.core.faults import NO_PLAYER, Fault, checked
 from dicelang.dsl.core.matching import Splitter, bindings
 from dicelang.dsl.core.values import (
     Choose,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from functools import cached_property
 from typing import Literal
 
@@ -9,9 +10,25 @@ from dicelang.dsl.core.values import Expr, Read, Var
 from dicelang.dsl.source import Span
 
 
+class Role(Enum):
+    """Why an instruction is there."""
+
+    FRAME = auto()  # The rounds and turns that every game has, and the compiler's bookkeeping.
+    RESET = auto()  # A variable goes back to its start, since its game, round or turn begins.
+    RULE = auto()  # A statement that the author wrote.
+    THRESHOLD = auto()  # The test or the crossing of a threshold.
+    WINNER = auto()  # The winners are named by the `winner` line, or by the score without one.
+
+
 @dataclass(frozen=True, eq=False)
 class Instruction:
-    span: Span | None  # None for the flow that every game has
+    span: Span | None  # The place to blame for a fault, if the author wrote one.
+    role: Role = field(default=Role.FRAME, kw_only=True)
+
+    @property
+    def authored(self) -> bool:
+        """Whether it carries out a statement or a threshold of the author's."""
+        return self.role in (Role.RULE, Role.THRESHOLD)
 
     @property
     def inputs(self) -> tuple[Expr, ...]:
@@ -82,8 +99,8 @@ class Draw(Instruction):
 class Decide(Instruction):
     """Wait for a move by ME. With none legal, go to `stuck`; without that, it is a fault.
 
-    `entries` are where its actions start. An `ask` has a span, and actions of its own; if their
-    moves are sealed, `waiting` holds the players who are to be asked after this one.
+    `entries` are where its actions start. An `ask` is `authored`, and has actions of its own; if
+    their moves are sealed, `waiting` holds the players who are to be asked after this one.
     """
 
     stuck: int | None
@@ -106,9 +123,14 @@ class Tell(Instruction):
 
 @dataclass(frozen=True, eq=False)
 class Mark(Instruction):
-    """A place where analyses can stop: before a round or turn, after a turn, or at the end."""
+    """A place where analyses can stop: before a round or turn, after a turn, or at the end.
+
+    A turn comes to `rest` once its hooks have run and its variables are reset. There are two such
+    marks: one `closes_round`, since a rule said `end round`, and the other is the usual one.
+    """
 
     kind: Literal["round", "turn", "rest", "over"]
+    closes_round: bool = False
 
 
 def is_mark(step: Instruction, *kinds: str) -> bool:

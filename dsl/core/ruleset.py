@@ -190,9 +190,9 @@ class Combos:
 
 @dataclass(frozen=True, eq=False)
 class Threshold:
-    """`progress` is (so far, needed) for ME if the condition has the form `a >= b`.
+    """`progress` is (so far, needed) for ME, if the condition is that a value reaches a mark.
 
-    The instructions that test it carry `span`, and no others do.
+    The instructions that test and cross it have the role THRESHOLD, and carry its `span`.
     """
 
     name: str
@@ -316,7 +316,7 @@ class Ruleset:
     @property
     def dice(self) -> tuple[Var, ...]:
         """The places that hold dice between moves."""
-        return tuple(var for var in self.variables if var.type is Type.DICE and var.span)
+        return tuple(var for var in self.variables if var.type is Type.DICE and var.declared)
 
     @cached_property
     def has_bags(self) -> bool:

@@ -74,6 +74,7 @@ class Var:
     per_team: bool = False  # each player's is kept the same as their partners'
     bag: bool = False  # dice are drawn from it, so they lie in it with no faces
     span: Span | None = None
+    declared: bool = False  # The author declared it with `has`; the compiler makes the others.
 
 
 FLOW = (
@@ -164,13 +165,42 @@ class Read(Expr):
 
 
 @dataclass(frozen=True, eq=False)
-class Op(Expr):
-    """An operation of `builtins.py`."""
+class Operation:
+    """What an Op does, and the traits that analyses may rely on. A trait left out claims nothing.
+
+    `run` takes the ruleset's packing, then the arguments. The traits about dice are about the
+    first argument. A test tries every trait of every operation on random values.
+    """
 
     name: str
+    run: Callable[..., int]
+    # For each argument: 1 if the result never falls as it grows, -1 if the result never rises, and
+    # 0 if neither is claimed. A set grows by gaining members, and `no` grows to `yes`.
+    monotone: tuple[int, ...] = ()
+    can_fault: bool = False
+    faces_only: bool = False  # It sees the faces showing, but not kinds or unthrown dice.
+    ignores_faces: bool = False  # It gives the same for the dice before they are thrown.
+    ignores_kinds: bool = False  # With `ignores_faces`: it sees only how many dice there are.
+    by_the_die: bool = False  # The result is the sum of the results for each die alone.
+    selects: bool = False  # The result is some of the dice.
+    adds_dice: bool = False  # The result may be more dice than the rules name anywhere.
+    # How many thrown dice it gives follows from these arguments: from the sizes of those that are
+    # dice, and the values of the others. None means that it may depend on anything.
+    sized_by: tuple[int, ...] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Op(Expr):
+    """An operation on `args`. `run` is the operation's own, given the ruleset's packing."""
+
+    operation: Operation
     args: tuple[Expr, ...]
     run: Callable[..., int]
     span: Span | None = None
+
+    @property
+    def name(self) -> str:
+        return self.operation.name
 
     @property
     def parts(self) -> tuple[Expr, ...]:
@@ -336,6 +366,26 @@ def both(a: Expr, b: Expr) -> Expr:
 
 def either(a: Expr, b: Expr) -> Expr:
     return a if isinstance(b, Const) and not b.value else choose(Type.TRUTH, a, (b, YES))
+
+
+def alike(a: Expr, b: Expr) -> bool:
+    """Whether two expressions are worked out in the same way, and so always agree."""
+    if a is b:
+        return True
+    match a, b:
+        case Const(), Const():
+            is_same_step = a.value == b.value
+        case Read(), Read():
+            is_same_step = a.var is b.var
+        case Op(), Op():
+            is_same_step = a.operation is b.operation
+        case Choose(), Choose():
+            is_same_step = True
+        case Split(), Split():
+            return a.ask == b.ask and a.combos is b.combos and alike(a.dice, b.dice)
+        case _:
+            return False
+    return is_same_step and len(a.parts) == len(b.parts) and all(map(alike, a.parts, b.parts))
 
 
 def walk(*roots: Expr) -> Iterator[Expr]:

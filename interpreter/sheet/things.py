@@ -139,7 +139,7 @@ class Things:
         if isinstance(line := self.lines.get(key), tree.Table):
             entry = self.lowered(line.values[0])
             return entry.type if entry else Type.NUMBER
-        if function == "common":
+        if function in ("common", "reveal"):
             return self.type(node.arguments[0])
         if function == "nth":
             return self.member_type(node.arguments[0])
