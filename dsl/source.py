@@ -1,31 +1,26 @@
 """Text as people save it, places in it, and text made safe for a terminal."""
 
-import codecs
 import re
 import unicodedata
 from dataclasses import dataclass
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+import charset_normalizer
+
+# Left to choose among all encodings, the library misreads short files.
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
 # Controls, line separators, lone surrogates, and the marks that reorder text on screen.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def decode(data: bytes) -> str:
     """Read UTF-8, UTF-16, UTF-32 or Windows-1252. Raises UnicodeDecodeError for anything else."""
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding)
-    if data.count(0) * 4 > len(data):
-        return data.decode("utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252")
+    readings = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=2.0, preemptive_behaviour=False
+    )
+    if not readings:
+        raise UnicodeDecodeError("text", data, 0, len(data), "no known encoding fits")
+    # The likeliest reading comes first, but by its letters `"€5"` in UTF-8 looks like Windows-1252.
+    return str(max(readings, key=lambda reading: reading.encoding == "utf_8"))
 
 
 def printable(text: str) -> str:

@@ -86,6 +86,13 @@ def test_however_it_is_encoded(encoding):
     assert (rules.title, rules.options["target"].value) == ("Dés", 7)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("title", ["€5", "½×÷", "ÅÄÖ åäö", "очки", "★ ☆", "coding: cp1252 é"])
+def test_a_short_file_of_unusual_letters_is_not_taken_for_another_encoding(title, encoding):
+    path = write("mine.dice", f'game "{title}" based on pig\n'.encode(encoding))
+    assert load(path).title == title
+
+
 @pytest.mark.parametrize("name", ["größe", "очки", "得分", "अंक", "café"])
 def test_names_in_any_script(name):
     other = unicodedata.normalize("NFD", name).upper()
@@ -95,7 +102,11 @@ def test_names_in_any_script(name):
 
 @pytest.mark.parametrize(
     ("data", "words"),
-    [(b"PK\x03\x04...", "word processor"), (b"{\\rtf1 game}", "rich text"), (b"\x81\x8d", "UTF-8")],
+    [
+        (b"PK\x03\x04...", "word processor"),
+        (b"{\\rtf1 game}", "rich text"),
+        (b"\x81\x8d\x00", "UTF-8"),
+    ],
 )
 def test_what_is_not_plain_text_is_named(data, words):
     result = dicelang("check", write("mine.dice", data))
@@ -123,9 +134,9 @@ def test_escapes_and_markup_are_shown_as_text():
 @more(30)
 @given(seeds)
 def test_fmt_keeps_meaning_and_comments_and_is_idempotent(seed):
-    lots = random.Random(seed)
-    text = text_of(lots.choice(GAMES)) if seed % 2 else invent(seed, wild=True)[0]
-    for way in lots.sample(sorted(TYPED.keys() - {"cr", "crlf"}), 3):
+    rng = random.Random(seed)
+    text = text_of(rng.choice(GAMES)) if seed % 2 else invent(seed, wild=True)[0]
+    for way in rng.sample(sorted(TYPED.keys() - {"cr", "crlf"}), 3):
         text = TYPED[way](text)
     tidy = format_source(Source("", text))
     assert meaning(tidy) == meaning(text)
