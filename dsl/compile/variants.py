@@ -46,7 +46,7 @@ def word_for(line: tree.Line) -> str:
 
 
 @dataclass
-class InForce:
+class MergedDeclarations:
     """Keys are folded names. A card's or group's own `body` is stale: `rows` has what is left."""
 
     errors: list[Diagnostic] = field(default_factory=list)
@@ -220,3 +220,6 @@ def _rows(line: tree.Box | tree.Combo) -> list[Row[Any]]:
         else:
             named.append([name])
     return [Row(own[0], line, tuple(own[1:]), at, len(named)) for at, own in enumerate(named)]
+
+
+InForce = MergedDeclarations
