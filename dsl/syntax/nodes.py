@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+import lark
+
 from dicelang.dsl import limits
 from dicelang.dsl.diagnostics import mistake
 from dicelang.dsl.source import Span, fold
 from dicelang.dsl.syntax import tree
-from dicelang.dsl.syntax.lalr import Leaf
 
 _PIECE = re.compile(r"\{\{|\}\}|\{((?:[^{}]|\{[^{}]*\})*)\}|[^{}]+|.")
 
@@ -61,13 +62,16 @@ def build(parsed: Any, line: Span, read_value: Callable[[Span], tree.Value], dep
     """`read_value` parses what stands between braces in a text."""
     if parsed is None:
         return None
+    # Brackets are a rule of their own only so that the span of what holds them takes them in.
+    while isinstance(parsed, lark.Tree) and parsed.data == "bracketed":
+        (parsed,) = parsed.children
     if depth > limits.NESTING:
         raise mistake(line, "this line is nested too deeply", "Name parts of it with `define`.")
-    if isinstance(parsed, Leaf):
+    if isinstance(parsed, lark.Token):
         return _leaf(parsed, line, read_value)
-    rule = parsed.rule
-    span = line if parsed.start is None else Span(line.source, parsed.start, parsed.end)
-    parts = tuple(build(child, line, read_value, depth + 1) for child in parsed.parts)
+    rule, place = str(parsed.data), parsed.meta
+    span = line if place.empty else Span(line.source, place.start_pos, place.end_pos)
+    parts = tuple(build(child, line, read_value, depth + 1) for child in parsed.children)
     if rule in _IRREGULAR:
         return _IRREGULAR[rule](span, *parts)
     if isinstance(kind := getattr(tree, rule.title().replace("_", ""), None), type):
@@ -77,9 +81,10 @@ def build(parsed: Any, line: Span, read_value: Callable[[Span], tree.Value], dep
     return " ".join(parts) if parts and isinstance(parts[0], str) else parts
 
 
-def _leaf(token: Leaf, line: Span, read_value: Callable[[Span], tree.Value]) -> object:
-    span, text = Span(line.source, token.start, token.end), token.text
-    match token.kind:
+def _leaf(token: lark.Token, line: Span, read_value: Callable[[Span], tree.Value]) -> object:
+    assert token.start_pos is not None and token.end_pos is not None
+    span, text = Span(line.source, token.start_pos, token.end_pos), str(token)
+    match token.type:
         case "NAME":
             return tree.Name(span, text)
         case "NUMBER":

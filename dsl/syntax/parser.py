@@ -1,6 +1,6 @@
 """Text to syntax tree.
 
-Each line is fed to the LALR parser a token at a time, so that a word is a keyword only where the
+Each line is fed to Lark's parser a token at a time, so that a word is a keyword only where the
 grammar expects one. Where a name would fit as well, only the words of RESERVED are keywords. That
 list is closed, and so no keyword added later can take a name from an author.
 """
@@ -10,10 +10,14 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Any
 
+import lark
+from lark.parsers.lalr_interactive_parser import InteractiveParser
+
 from dicelang.dsl.diagnostics import Diagnostic, RulesError, in_order, mistake
 from dicelang.dsl.source import Source, Span, fold
-from dicelang.dsl.syntax import lalr, tree
-from dicelang.dsl.syntax.lalr import keywords as keywords
+from dicelang.dsl.syntax import tree, typos
+from dicelang.dsl.syntax.grammar import keywords as keywords
+from dicelang.dsl.syntax.grammar import lark_parser
 from dicelang.dsl.syntax.lines import Line, read_lines
 from dicelang.dsl.syntax.nodes import build
 from dicelang.dsl.syntax.tokens import Token, tokenize
@@ -22,6 +26,7 @@ RESERVED = frozenset({"also", "else", "if", "no", "not", "or", "some", "then", "
 # With a blank before its bracket, `while (x > 3)` is the statement. This list is closed too.
 _BRACKETED = frozenset({"eliminate", "fill", "reset", "throw", "while"})
 _BLOCKS = {"categories": "box", "combos": "combo", "strategy": "habit", "test": "step"}
+_END = "$END"  # Lark's name for the end of the input.
 
 
 @lru_cache(maxsize=32)
@@ -91,50 +96,58 @@ def _with_block(node: Any, line: Line, start: str, errors: list[Diagnostic]) -> 
 def _guess_block(line: Line, start: str) -> str | None:
     """What the lines under an unreadable line must be, if its first word tells."""
     word = fold(line.tokens[0].text)
-    if start == "statement" or word in ("action", "to", "on", "before", "after"):
+    if start == "statement" or word in typos.TAKE_STATEMENTS:
         return "statement"
     return _BLOCKS.get(word)
 
 
 def _phrase(tokens: list[Token], start: str) -> Any:
-    parser = lalr.Parser(start)
+    """Parse one line, or one value, as the grammar's rule `start`, and return its node."""
+    parser = lark_parser().parse_interactive("", start)
     for index in range(len(tokens) + 1):
-        if not parser.feed(_leaf(tokens, index, parser)):
-            raise RulesError(_slip(tokens, index, start))
-    return build(parser.tree, tokens[0].span, parse_value)
+        try:
+            parsed = parser.feed_token(_terminal(tokens, index, parser))
+        except lark.UnexpectedToken:
+            accepted = _accepted_after(tokens, index, start)
+            raise RulesError(typos.explain_slip(tokens, index, accepted, start)) from None
+    return build(parsed, tokens[0].span, parse_value)
 
 
-def _leaf(tokens: list[Token], index: int, parser: lalr.Parser) -> lalr.Leaf:
+def _terminal(tokens: list[Token], index: int, parser: InteractiveParser) -> lark.Token:
+    """Return the token at `index` as Lark takes it. Here a word becomes a keyword or a name."""
     if index == len(tokens):
-        return lalr.Leaf(lalr.END, "", 0, 0)
+        return lark.Token(_END, "")
     kind, text, span = tokens[index]
-    keyword = keywords().get(fold(text), "")
+    word, expected = fold(text), parser.choices()
+    keyword = keywords().get(word)
     if kind == "SIGN":
         kind = keyword or "SIGN"
-    elif kind == "NAME" and fold(text) == "no" and parser.expects("NONE"):
+    elif kind == "NAME" and word == "no" and "NONE" in expected:
         kind = "NONE"
-    elif kind == "NAME" and parser.expects(keyword):
-        own = parser.expects("NAME") and fold(text) not in RESERVED and _is_call(tokens[index:])
-        kind = "NAME" if own else keyword
-    return lalr.Leaf(kind, text, span.start, span.end)
+    elif kind == "NAME" and keyword and keyword in expected:
+        is_routine = "NAME" in expected and word not in RESERVED and _is_call(tokens[index:])
+        kind = "NAME" if is_routine else keyword
+    return lark.Token(kind, text, start_pos=span.start, end_pos=span.end)
 
 
 def _is_call(tokens: list[Token]) -> bool:
     """Every built-in statement has more words, so `show` or `show(x)` is the author's routine."""
     if len(tokens) == 1:
         return True
-    apart = tokens[0].span.end < tokens[1].span.start and fold(tokens[0].text) in _BRACKETED
+    if tokens[0].span.end < tokens[1].span.start and fold(tokens[0].text) in _BRACKETED:
+        return False
     signs = [token.text if token.kind == "SIGN" else "" for token in tokens[1:]]
     depths = list(accumulate((sign == "(") - (sign == ")") for sign in signs))
-    return signs[0] == "(" and signs[-1] == ")" and all(depths[:-1]) and not apart
+    return signs[0] == "(" and signs[-1] == ")" and all(depths[:-1])
 
 
-def _slip(tokens: list[Token], index: int, start: str) -> Diagnostic:
-    from dicelang.dsl.syntax.typos import END, explain_slip
+def _accepted_after(tokens: list[Token], count: int, start: str) -> set[str]:
+    """Return the keywords, signs and kinds of token that could follow the first `count` tokens.
 
-    parser = lalr.Parser(start)
-    for before in range(index):
-        parser.feed(_leaf(tokens, before, parser))
-    spellings = {name: word for word, name in keywords().items()} | {lalr.END: END, "NONE": "no"}
-    accepted = {spellings.get(name, name) for name in parser.accepts()}
-    return explain_slip(tokens, index, accepted, start)
+    The tokens are parsed again, since a parser that has refused one has already left that state.
+    """
+    parser = lark_parser().parse_interactive("", start)
+    for index in range(count):
+        parser.feed_token(_terminal(tokens, index, parser))
+    spellings = {name: word for word, name in keywords().items()} | {_END: typos.END, "NONE": "no"}
+    return {spellings.get(name, name) for name in parser.accepts()}

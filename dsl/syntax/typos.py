@@ -4,78 +4,25 @@ import re
 
 from dicelang.dsl.diagnostics import Diagnostic, listed, nearest
 from dicelang.dsl.source import Span, fold
+from dicelang.dsl.syntax import grammar
 from dicelang.dsl.syntax.tokens import Token
 
 END = "the end of the line"
 
-# One good line for each first word: the hint when nothing more exact can be said.
-DECLARATIONS = {
-    "game": 'game "My game" based on other_game',
-    "about": 'about "What the players try to do."',
-    "players": "players 2 or more",
-    "teams": "teams of 2, sitting opposite",
-    "option": 'option target = 100 "points that win"',
-    "die": "die coin: heads tails",
-    "choices": "choices sides: high, low",
-    "turn": "turn has pot = 0",
-    "round": "round has claim = 0",
-    "player": "player has lives = 3",
-    "team": "team has rounds_won = 0",
-    "table": "table prize for 1 to 3: 10, 50, 200",
-    "define": "define double = hand is [a a]",
-    "categories": "categories card for hand",
-    "combos": "combos points for hand",
-    "threshold": "threshold finish: score >= 100 ends the game",
-    "ranking": "ranking leaders: highest score",
-    "action": "action reroll pick from some of hand",
-    "to": "to lose(who)",
-    "on": "on turn start: throw hand",
-    "before": "before bank: reset strikes",
-    "after": "after bank: reset strikes",
-    "winner": "winner has highest score",
-    "word": "word dudo means challenge",
-    "strategy": 'strategy cautious "banks early"',
-    "explain": 'explain "A sentence for the rule below."',
-    "drop": "drop straight",
-    "test": 'test "what it shows" with Ann, Bo',
-    "expect": "expect full_house scores 25 with [2 2 3 3 3]",
-}
-STATEMENTS = {
-    "set": "set pot to 0",
-    "add": "add pot to score",
-    "subtract": "subtract 1 from score",
-    "remove": "remove pick from hand",
-    "move": "move pick from hand to kept",
-    "draw": "draw 3 from bag to hand",
-    "reset": "reset hand",
-    "let": "let found = count(hand, 6)",
-    "throw": "throw hand",
-    "show": "show cup to me",
-    "fill": "fill box",
-    "say": 'say "{me} loses {pot}."',
-    "eliminate": "eliminate me",
-    "ask": "ask others at once to take or pass",
-    "do": "do nothing",
-    "reverse": "reverse the order",
-    "change": "change seats with next(me)",
-    "if": "if pot > 20: end turn",
-    "else": "else: end turn",
-    "while": "while hand is not empty",
-    "for": "for each who in everyone",
-    "only": 'only if pot > 0 else "there is nothing to bank"',
-    "at": "at most 2 per turn",
-    "then": "then roll or bank",
-    "end": "end turn",
-}
-_STEPS = {
-    "play": 'play "1 5 2 3 3 6; keep 1 5"',
-    "refuse": 'refuse "bank"',
-    "expect": "expect Ann's score is 150",
-    "option": "option target = 100",
-}
-_EXAMPLES = {"declaration": DECLARATIONS, "statement": STATEMENTS, "step": _STEPS}
-_ROWS = {"box": "full_house: 25 if hand is [a a a b b]", "combo": "five: [5] scores 50"}
-_ROWS["habit"] = "bank if pot >= 300"
+
+def _by_first_word(*rules: str) -> dict[str, str]:
+    lines = [line for rule in rules for line in grammar.examples(rule)]
+    return {line.split()[0].removesuffix(":"): line for line in lines}
+
+
+# One good line for each first word, which is the hint when nothing more exact can be said.
+DECLARATIONS = _by_first_word("declaration", "explanation")
+STATEMENTS = _by_first_word("statement")
+_EXAMPLES = {"declaration": DECLARATIONS, "statement": STATEMENTS, "step": _by_first_word("step")}
+# These kinds of line start with an author's name, so each has one example.
+_ROWS = {rule: grammar.examples(rule)[0] for rule in ("box", "combo", "habit")}
+# The declarations that start with these words have statements under them.
+TAKE_STATEMENTS = ("action", "to", "on", "before", "after")
 _KINDS = {"NAME": "a name", "NUMBER": "a number", "DICE": "dice", "TEXT": "text in double quotes"}
 _CLOSERS = {")": "(", "]": "[", "}": "{"}
 # What people write, and the word that the language has for it.
@@ -147,6 +94,12 @@ def explain_slip(tokens: list[Token], index: int, accepted: set[str], start: str
     for pattern, (message, hint) in _GUESSES.items():
         if re.search(pattern, said):
             return Diagnostic(span, message, hint)
+    if first not in examples and _is_misspelt_explanation(tokens, examples):
+        message = f"a line cannot start with `{tokens[0].span.text}` here"
+        return Diagnostic(tokens[0].span, message, "Did you mean `explain`?")
+    if not at_end and _is_calculation_in_pattern(tokens, index):
+        hint = "Write each face as a number or a name, as in `[1 2 a]`. Nothing is worked out here."
+        return Diagnostic(span, "only faces go in square brackets", hint)
     if examples and first not in examples and index <= opening + 1:
         return _bad_opening(tokens[opening:], examples)
     for better in _INSTEAD.get(word, ()):
@@ -174,12 +127,24 @@ def explain_slip(tokens: list[Token], index: int, accepted: set[str], start: str
 
 def _opening(tokens: list[Token], index: int, start: str) -> int:
     """Where the statement that holds the slip begins: after a colon, or at the line's start."""
-    if start == "statement" or fold(tokens[0].text) in ("action", "to", "on", "before", "after"):
+    if start == "statement" or fold(tokens[0].text) in TAKE_STATEMENTS:
         texts = [token.span.text for token in tokens[: min(index, len(tokens) - 1)]]
         outside = (at for at in range(len(texts)) if texts[:at].count("[") == texts[:at].count("]"))
         colons = [at for at in outside if texts[at] == ":"]
         return colons[-1] + 1 if colons else 0
     return 0
+
+
+def _is_misspelt_explanation(tokens: list[Token], examples: dict[str, str]) -> bool:
+    is_word_and_text = [token.kind for token in tokens] == ["NAME", "TEXT"]
+    return is_word_and_text and nearest(tokens[0].text, ["explain", *examples]) == "explain"
+
+
+def _is_calculation_in_pattern(tokens: list[Token], index: int) -> bool:
+    """Tell whether the token at `index` tries to work out a face, as in `[t(1) t(2)]`."""
+    is_operator = tokens[index].kind == "SIGN" and tokens[index].text in ("(", "+", "*", "/", "'s")
+    is_closed_later = any(token.span.text == "]" for token in tokens[index:])
+    return index > 0 and is_operator and is_closed_later and _unclosed(tokens[:index]).text == "["
 
 
 def _unclosed(tokens: list[Token]) -> Span:
