@@ -23,8 +23,11 @@ def seated(rules: Ruleset, players: Sequence[str]) -> tuple[str, ...]:
 
 def tidy_name(name: str) -> str:
     name = unicodedata.normalize("NFC", " ".join(name.split()))
-    if not 1 <= len(name) <= 40 or ";" in name or not name.encode(errors="ignore"):
+    if not 1 <= len(name) <= 40 or ";" in name:
         raise DicelangError(f"a name has 1 to 40 letters and no `;`, unlike `{name[:50]}`")
+    readable = name.encode(errors="replace").decode()
+    if readable != name:
+        raise DicelangError(f"a letter of the name `{readable}` could not be read; type it again")
     return name
 
 

@@ -1,10 +1,12 @@
 """Keep a save on disk up to date.
 
 A move is one appended write, so its cost does not grow with the game, and a kill at any instant
-leaves whole lines. Only its owner can read it. While it is played, a file beside it is locked:
-the save itself is not held open, since on Windows that would keep everyone from replacing it.
+leaves whole lines. If another program has touched the file, the whole game is written afresh.
+Only its owner can read it. While it is played, a file beside it is locked: the save itself is not
+held open, since on Windows that would keep everyone from replacing it.
 """
 
+import atexit
 import errno
 import os
 import re
@@ -13,7 +15,7 @@ from contextlib import suppress
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from platformdirs import user_data_path
 
@@ -49,23 +51,42 @@ def read(path: Path) -> Table:
     return savetext.read(data, str(path))
 
 
+class _Stamp(NamedTuple):
+    """Enough about a file to tell that another program has written or replaced it."""
+
+    inode: int
+    size: int
+    modified: int
+    changed: int
+
+
+def _stamp(path: Path) -> _Stamp:
+    status = path.stat()
+    return _Stamp(status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns)
+
+
 class SaveFile:
     """Make one with `create` or `resume`, then call `sync` after each change."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lock: BaseFileLock | None = None
-        self._ours: os.stat_result | None = None  # the file that may be written over
+        self._left_as: _Stamp | None = None  # how the file was left, once it is this game's
         self._headed: tuple[object, ...] = ()  # what its heading was made from
         self._written: list[Step] = []
         self._ends: list[int] = []  # where the heading ends, and then each step
 
     @classmethod
     def create(cls, path: Path) -> "SaveFile":
+        """The name is reserved at once, though nothing is written until the game starts."""
         if os.path.lexists(path):
             hint = "Go on with it by `dicelang resume`, or choose another name."
             raise DicelangError(f"`{path}` exists already, and will not be overwritten. {hint}")
-        return cls(path)
+        save = cls(path)
+        with suppress(OSError):  # The first `sync` will report it.
+            path.parent.mkdir(0o700, parents=True, exist_ok=True)
+        save._take_lock()
+        return save
 
     @classmethod
     def resume(cls, path: Path) -> tuple["SaveFile", Table]:
@@ -74,11 +95,16 @@ class SaveFile:
             save._take_lock()
         try:
             with suppress(OSError):  # which `read` will report
-                save._ours = path.stat()
+                save._left_as = _stamp(path)
             return save, read(path)
         except DicelangError:
             save.close()
             raise
+
+    @property
+    def disturbed(self) -> bool:
+        """Whether another program has changed the file since this one wrote it."""
+        return bool(self._headed) and self.path.exists() and not self._untouched()
 
     def close(self) -> None:
         if self._lock:
@@ -91,7 +117,7 @@ class SaveFile:
     def sync(self, table: Table) -> None:
         """Raises OSError, and then the next call writes all that is missing."""
         game = table.game
-        if self._headed != (game, len(table.notes)) or not self._in_place():
+        if self._headed != (game, len(table.notes)) or not self._untouched():
             self._rewrite(table)
             return
         kept = min(len(self._written), len(game.steps))
@@ -102,6 +128,7 @@ class SaveFile:
         with self.path.open("r+b", buffering=0) as file:
             file.truncate(file.seek(self._ends[-1]))
             _write(file, b"".join(lines) + savetext.ending(game))
+        self._left_as = _stamp(self.path)
         self._note(game.steps[kept:], lines)
 
     def _take_lock(self) -> None:
@@ -117,10 +144,11 @@ class SaveFile:
         except (OSError, NotImplementedError):
             return  # the folder is read-only, or has no locks
         self._lock = lock
+        atexit.register(self.close)  # A game that never starts leaves no lock behind.
 
-    def _in_place(self) -> bool:
+    def _untouched(self) -> bool:
         try:
-            return self._ours is not None and os.path.samestat(self._ours, self.path.stat())
+            return self._left_as == _stamp(self.path)
         except OSError:
             return False
 
@@ -134,14 +162,14 @@ class SaveFile:
         heading, lines = savetext.heading(table), [savetext.line(step) for step in game.steps]
         data = heading + b"".join(lines) + savetext.ending(game)
         self._headed = ()
-        if self._in_place():
+        if self._left_as and target.exists():
             _replace(target, data)
         else:
             target.parent.mkdir(0o700, parents=True, exist_ok=True)
             if not self._lock:
                 self._take_lock()
             _create(target, data)
-        self._ours, self._headed = target.stat(), (game, len(table.notes))
+        self._left_as, self._headed = _stamp(target), (game, len(table.notes))
         self._written, self._ends = [], [len(heading)]
         self._note(game.steps, lines)
 

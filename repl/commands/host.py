@@ -142,6 +142,8 @@ def _close(room: "Room") -> None:
     if room.match:
         game = room.match.host
         game.close()
+        for notice in game.take_notices():
+            note(notice)
         if game.path and game.saved and game.view.awaiting:
             again = f"Saved. To go on: dicelang host --resume {quoted(game.path)}"
             show([("dim", again)], stream=sys.stderr)

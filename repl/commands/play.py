@@ -17,7 +17,7 @@ from dicelang.repl.bots import Bots
 from dicelang.repl.commands import names_in, ruleset_argument, seed_option, set_option
 from dicelang.repl.commands.saves import find_save
 from dicelang.repl.protocol import serve
-from dicelang.repl.style import quoted, show
+from dicelang.repl.style import note, quoted, show
 from dicelang.repl.table.host import Host
 from dicelang.repl.terminal.evening import Evening, keyboard
 from dicelang.repl.terminal.keyboard import Keyboard
@@ -161,6 +161,8 @@ def play(
     finally:
         host = evening.host
         host.close()
+        for notice in host.take_notices():
+            note(notice)
         if not as_json and host.path and host.path.exists() and host.saved and host.view.awaiting:
             named = "" if host.path.parent == savefile.folder() else f" {quoted(host.path)}"
             show([("dim", f"Saved. To go on: dicelang resume{named}")], stream=sys.stderr)

@@ -94,6 +94,7 @@ class Host:
         )
         host.earlier, host.version = self._results(), self.version + 1
         self.close()
+        host._notices = self.take_notices()
         host.save()
         return host
 
@@ -281,8 +282,14 @@ class Host:
         return notices
 
     def close(self) -> None:
-        if self._file:
-            self._file.close()
+        """A save that lacks moves, or that another program has touched, is written once more."""
+        if self._file is None:
+            return
+        if not self.saved or self._file.disturbed:
+            self.save()
+        if not self.saved:
+            self._notices.append(f"warning: the last moves are not saved in {self.path}.")
+        self._file.close()
 
     def _progress(self) -> tuple[object, ...]:
         game = self._table.game

@@ -12,10 +12,11 @@ import pytest
 import yaml
 from hypothesis import given
 
+from dicelang.dsl import DicelangError
 from dicelang.interpreter import Game
 from dicelang.interpreter.play.table import Table
 from dicelang.interpreter.saves import savefile, savetext
-from dicelang.interpreter.saves.savefile import SaveFile
+from dicelang.interpreter.saves.savefile import SaveFile, _write
 from dicelang.repl.table.host import Host
 from support import COMMAND, TESTS, decisions, dicelang, each_game, new_game, rules_of, seeds, write
 
@@ -229,3 +230,69 @@ def test_a_fault_in_the_rules_leaves_the_game_resumable():
     assert dicelang("resume", SAVE, "--json", typed="roll\n2\nhold").answers[-1]["scores"] == {
         "Player": 3 + 8
     }
+
+
+def _comment_on_top(path):
+    path.write_bytes(b"# a good game\n" + path.read_bytes())
+
+
+def _last_lines_deleted(path):
+    path.write_bytes(b"".join(path.read_bytes().splitlines(keepends=True)[:-2]))
+
+
+def _crlf(path):
+    path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+
+
+def _renamed_over(path):
+    copy = path.with_suffix(".new")
+    copy.write_bytes(path.read_bytes())
+    copy.replace(path)
+
+
+def _solo_pig():
+    game = Game(rules_of("pig"), ["Ann"], manual_dice=True)
+    return Host(Table(game), SaveFile.create(SAVE))
+
+
+@pytest.mark.parametrize("rolls_after", [0, 2])
+@pytest.mark.parametrize("meddle", [_comment_on_top, _last_lines_deleted, _crlf, _renamed_over])
+def test_no_move_is_lost_when_another_program_touches_the_save(meddle, rolls_after):
+    host = _solo_pig()
+    for _ in range(3):
+        host.play("roll; 2")
+    meddle(SAVE)
+    for _ in range(rolls_after):
+        host.play("roll; 3")
+    host.close()
+    assert len(savefile.read(SAVE).game.steps) == 2 * (3 + rolls_after)
+    assert host.take_notices() == []
+
+
+def test_a_new_save_is_reserved_before_its_game_starts():
+    first = SaveFile.create(SAVE)
+    with pytest.raises(DicelangError, match="being played somewhere else"):
+        SaveFile.create(SAVE)
+    first.close()
+    assert list(Path().glob("*game.yaml*")) == []
+
+
+def test_a_name_that_could_not_be_saved_is_refused():
+    with pytest.raises(DicelangError, match=r"name `Zo\?` could not be read"):
+        Game(rules_of("pig"), ["Zo\udceb", "Bo"])
+
+
+@pytest.mark.parametrize("freed", [True, False])
+def test_quitting_tries_once_more_to_save(monkeypatch, freed):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    host = _solo_pig()
+    host.play("roll; 2")
+    monkeypatch.setattr(savefile, "_write", full)
+    host.play("roll; 3")
+    if freed:
+        monkeypatch.setattr(savefile, "_write", _write)
+    host.close()
+    assert len(savefile.read(SAVE).game.steps) == (4 if freed else 2)
+    assert ("are not saved" in host.take_notices()[-1]) != freed
