@@ -3,21 +3,18 @@
 import os
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 
 from dicelang import rulesets
 from dicelang.dsl import limits
-from dicelang.dsl.clashes import clashes
 from dicelang.dsl.compile.lower import lower
 from dicelang.dsl.core.ruleset import Recipe, Ruleset, Setting
-from dicelang.dsl.diagnostics import DicelangError, mistake, suggest
+from dicelang.dsl.diagnostics import DicelangError, RulesError, mistake, suggest
 from dicelang.dsl.source import Source, decode
 from dicelang.dsl.syntax import tree
 from dicelang.dsl.syntax.parser import parse
 
 _BUNDLE = Path(rulesets.__file__).parent
-_FIRST_RELEASE = "first-release"  # a folder beside the games that have gained names since
 _FOREIGN = {
     b"PK\x03\x04": "a word processor's document",
     b"\xd0\xcf\x11\xe0": "a word processor's document",
@@ -58,7 +55,10 @@ def loads(
 
 
 def build(recipe: Recipe) -> Ruleset:
-    """Make a ruleset again from its recipe. No file is opened."""
+    """Make a ruleset again from its recipe. No file is opened.
+
+    Unlike `load`, it accepts rules that leak a secret, so that a game saved with them plays on.
+    """
     trees = [parse(source) for source in recipe.sources]
     return lower(recipe, trees)
 
@@ -120,20 +120,10 @@ def _load(
         paths.append(os.path.realpath(path))
         if sum(len(source.text) for source in sources) > 2 * limits.FILE_BYTES:
             raise mistake(base.span, "these files are too large together")
-    settings = tuple((options or {}).items())
-    if older := _on_first_release(sources, paths):
-        with suppress(DicelangError):  # then it was not written for that release
-            return build(Recipe(older, settings))
-    return build(Recipe(tuple(sources), settings))
-
-
-def _on_first_release(sources: list[Source], paths: list[str]) -> tuple[Source, ...]:
-    """The files with a base as first released, if they clash with what it has gained since."""
-    for at in range(1, len(sources)):
-        path = Path(paths[at]).parent / _FIRST_RELEASE / Path(paths[at]).name
-        if path.is_file() and clashes(sources[:at], sources[at], base := read_source(path)):
-            return (*sources[:at], base, *sources[at + 1 :])
-    return ()
+    rules = build(Recipe(tuple(sources), tuple((options or {}).items())))
+    if rules.leaks:
+        raise RulesError(*rules.leaks)
+    return rules
 
 
 def _base_of(lines: tuple[tree.Line, ...]) -> tree.Base | tree.Text | None:

@@ -6,18 +6,19 @@ are kept apart by which actions are on offer, since `then` is how rules say what
 
 from collections.abc import Iterator, Sequence
 
+from dicelang.dsl.analysis.worklist import fixed_point
 from dicelang.dsl.compile.knowing import (
     PUBLIC,
     Fact,
     Facts,
+    Knowledge,
     Known,
     Shown,
     either,
     form,
-    knows,
-    knows_size,
 )
 from dicelang.dsl.compile.writer import WHOLE_TABLE
+from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.instructions import (
     Branch,
     Decide,
@@ -45,7 +46,9 @@ from dicelang.dsl.core.values import (
 from dicelang.dsl.diagnostics import Diagnostic, RulesError, in_order
 from dicelang.dsl.source import Span
 
+_Place = tuple[int, int]  # an instruction, and a bit for each action that is on offer there
 _ASKING = (Known.ALL, "ask")  # stands under ASKER while the turn may be set aside
+_ON_PURPOSE = " To tell only this much on purpose, put `reveal(...)` round the secret value."
 
 
 def check(
@@ -54,40 +57,24 @@ def check(
     variables: Sequence[Var],
     strategies: Sequence[Strategy],
 ) -> tuple[Diagnostic, ...]:
-    """Raises RulesError for a rule that would tell. Returns the places where public state leaks."""
+    """Return an error for each rule by which something public depends on a secret.
+
+    Such rules can be played, and old saves may hold them, so it is for the loader to reject them.
+    Raises RulesError for rules that could not be played from the players' views at all.
+    """
     hidden = {var.seen: var for var in variables if var.seen}
     if not hidden and not any(pick.secret for action in actions for pick in action.picks):
         return ()
     walker = _Walker(code, actions, hidden, strategies)
-    states: dict[tuple[int, int], Facts] = {(0, -1): {}}
-    pending = [(0, -1)]
-    while pending:
-        at, offered = pending.pop()
-        for place, facts in walker.step(at, offered, dict(states[at, offered])):
-            old = states.get(place)
-            if (merged := facts if old is None else either(old, facts)) != old:
-                states[place] = merged
-                pending.append(place)
-    if errors := [found for found in walker.found if found.severity == "error"]:
-        raise RulesError(*in_order(errors))
-    return in_order(walker.found)
+    fixed_point({(0, -1): Facts()}, walker.step, either)
+    if walker.unplayable:
+        raise RulesError(*in_order(walker.unplayable))
+    return in_order(walker.leaks)
 
 
 def _is_always_legal(action: Action) -> bool:
     sets = (value for pick in action.picks for value in pick.among)
     return not action.guards and all(isinstance(value, Const) for value in sets)
-
-
-def _knows_if_legal(action: Action, facts: Facts) -> Fact:
-    """Who knows whether the action has any legal move. All know how many dice there are to pick."""
-    own, found = dict(facts), [PUBLIC]
-    for pick in action.picks:
-        among = min(knows(value, facts, {}) for value in pick.among)
-        if pick.kind == "some" and pick.var.type is Type.DICE:
-            own[pick.var, True] = among
-            among = knows_size(pick.among[0], facts, {})
-        found.append(among)
-    return min(found + [knows(guard.holds, own, {}) for guard in action.guards])
 
 
 class _Walker:
@@ -101,10 +88,13 @@ class _Walker:
         self.code, self.actions, self.hidden = code, actions, hidden
         self.heard = {pick.var for each in actions if not each.sealed for pick in each.picks}
         self.habits = [habit for strategy in strategies for habit in strategy.lines]
-        self.found: list[Diagnostic] = []
+        self.kinds_hidden = any(var.conceals == "kinds" for var in hidden.values())
+        self.unplayable: list[Diagnostic] = []
+        self.leaks: list[Diagnostic] = []
 
-    def step(self, at: int, offered: int, facts: Facts) -> Iterator[tuple[tuple[int, int], Facts]]:
-        instruction = self.code[at]
+    def step(self, place: _Place, before: Facts) -> Iterator[tuple[_Place, Facts]]:
+        at, offered = place
+        instruction, facts = self.code[at], dict(before)
         ends = []  # of the branches on hidden dice that this instruction stands under
         for key in [key for key in facts if isinstance(key, int)]:
             branch = self.code[key]
@@ -113,8 +103,8 @@ class _Walker:
             else:
                 del facts[key]
         under = min((fact for key, fact in facts.items() if isinstance(key, int)), default=PUBLIC)
-        memo: dict[Expr, Fact] = {}
-        fact = min([under, *(knows(value, facts, memo) for value in instruction.inputs)])
+        known = Knowledge(facts, self.kinds_hidden)
+        fact = min(under, known.of(*instruction.inputs))
         span = instruction.span
         self._note_shown(instruction, facts)
         match instruction:
@@ -137,7 +127,7 @@ class _Walker:
             case Tell(kind="say"):
                 self._need(fact, Known.ALL, span, "what is said to everyone")
             case Draw(left=left):
-                self._leak(min(under, knows(left, facts, memo)), span, "how many dice are drawn")
+                self._leak(min(under, known.of(left)), span, "how many dice are drawn")
             case Tell(kind="show"):
                 self._leak(under, span, "whether this happens")
                 self._leak(fact, span, "who is shown what")
@@ -151,7 +141,7 @@ class _Walker:
                 asks = isinstance(following, Decide) and following.span
                 if instruction.var is OFFERED and isinstance(instruction.value, Const) and not asks:
                     offered = instruction.value.value
-                self._set(instruction, fact, under, facts)
+                self._set(instruction, fact, under, known)
         for target in successors(self.code, at, ()):
             yield (target, offered), facts
 
@@ -164,9 +154,7 @@ class _Walker:
             if isinstance(step, Decide) or {key.var, key.var.seen, *key.reads} & {*written(step)}:
                 del facts[key]
 
-    def _decide(
-        self, step: Decide, offered: int, facts: Facts
-    ) -> Iterator[tuple[tuple[int, int], Facts]]:
+    def _decide(self, step: Decide, offered: int, facts: Facts) -> Iterator[tuple[_Place, Facts]]:
         lasting: Facts = {
             key: fact
             for key, fact in facts.items()
@@ -182,7 +170,7 @@ class _Walker:
         for index, action in open_.items():
             own = dict(lasting)
             for pick in action.picks:
-                fact = min(knows(value, own, {}) for value in pick.among)
+                fact = self._in_view(own, *pick.among)
                 self._need(fact, Known.PLAYER, action.span, f"what `{action.name}` can pick")
                 if pick.secret:  # even how many dice it is
                     own[pick.var, True] = own[pick.var, False] = (Known.PLAYER, pick.var.name)
@@ -191,32 +179,52 @@ class _Walker:
                 self._keep(pick.var, own.get((pick.var, True), PUBLIC), action.span)
             for habit in (habit for habit in self.habits if habit.action == index):
                 for part in filter(None, (habit.condition, habit.merit)):
-                    self._need(knows(part, own, {}), Known.PLAYER, habit.span, "this strategy")
+                    self._need(self._in_view(own, part), Known.PLAYER, habit.span, "this strategy")
             for guard in action.guards:
                 for value in (guard.holds, *guard.reason):
                     if isinstance(value, Expr):
                         what = f"whether `{action.name}` is allowed, or why not,"
-                        self._need(knows(value, own, {}), Known.PLAYER, guard.span, what)
+                        self._need(self._in_view(own, value), Known.PLAYER, guard.span, what)
             yield (action.entry, offered), own
+
+    def _in_view(self, facts: Facts, *values: Expr) -> Fact:
+        return Knowledge(facts, self.kinds_hidden, revealing=False).of(*values)
+
+    def _knows_if_legal(self, action: Action, facts: Facts) -> Fact:
+        """Return who knows whether the action has any legal move."""
+        own, parts = dict(facts), []
+        for pick in action.picks:
+            known = Knowledge(facts, self.kinds_hidden)
+            if pick.kind == "some" and pick.var.type is Type.DICE:
+                own[pick.var, True] = known.of(*pick.among)
+                parts.append(known.of_size(pick.among[0]))
+            else:
+                parts.append(known.of(*pick.among))
+        guards = Knowledge(own, self.kinds_hidden).of(*(guard.holds for guard in action.guards))
+        return min([guards, *parts])
 
     def _check_passing_over(self, step: Decide, actions: Sequence[Action], facts: Facts) -> None:
         """Everyone can see that a player has no move to make."""
         if any(map(_is_always_legal, actions)):
             return
         for action in actions:
-            if (fact := _knows_if_legal(action, facts)) < PUBLIC:
+            if (fact := self._knows_if_legal(action, facts)) < PUBLIC:
                 message = f"a secret leaks: whether there is any legal move depends on `{fact[1]}`"
-                hint = "Offer a move with no `only if` as well, such as `action pass: do nothing`."
-                self.found.append(Diagnostic(step.span or action.span, message, hint, "warning"))
+                hint = (
+                    "Offer a move with no `only if` as well, such as `action pass: do nothing`. "
+                    "If everyone is meant to learn it, write `only if reveal(...)`."
+                )
+                self.leaks.append(Diagnostic(step.span or action.span, message, hint))
                 return
 
-    def _set(self, instruction: Set, fact: Fact, under: Fact, facts: Facts) -> None:
+    def _set(self, instruction: Set, fact: Fact, under: Fact, known: Knowledge) -> None:
+        facts = known.facts
         var, value, span = instruction.var, instruction.value, instruction.span
         if var.scope == "held":
             if under == PUBLIC:  # or else the `ask` itself is at fault
                 self._keep(var, fact, span)
         elif var.scope == "scratch":
-            size = knows_size(value, facts, {}) if var.type is Type.DICE else fact
+            size = known.of_size(value) if var.type is Type.DICE else fact
             for mine in (True, False):
                 facts.pop((var, mine), None)
                 if fact < PUBLIC and (mine or min(size, under) < PUBLIC):
@@ -225,12 +233,14 @@ class _Walker:
             hides = isinstance(value, Const) and not value.value
             if not hides or (var, True) in facts or self.hidden[var].type is Type.DICE:
                 self._leak(under, span, "whether this happens")
+                self._leak_of_owner(instruction, known)
             if not hides and not isinstance(value, Read):
                 facts[var, True] = (Known.NOBODY, self.hidden[var].name)
             elif instruction.who is None:
                 facts.pop((var, True), None)
             self._seen(self.hidden[var], instruction, facts)
         elif var is ME:
+            self._leak(known.of(value), span, "who is asked")
             facts.pop((ASKER, True), None)
             if span:
                 facts[ASKER, True] = _ASKING
@@ -245,20 +255,36 @@ class _Walker:
         elif not var.seen:
             self._leak(fact, span, f"`{var.name}`, which everyone can see,")
         elif var.conceals != "all":
-            self._leak(knows_size(value, facts, {}), span, "the number of these dice")
+            self._leak(known.of_size(value), span, "the number of these dice")
+            self._leak_of_owner(instruction, known)
         elif span and fact == PUBLIC and isinstance(value, Read) and value.var in self.heard:
             message = (
                 f"everyone hears `{value.var.name}` with the move, so `{var.name}` is no secret"
             )
-            hint = f"Write `in secret` after the pick: `{value.var.name} from ... in secret`."
-            self.found.append(Diagnostic(span, message, hint, "warning"))
+            hint = (
+                f"Write `in secret` after the pick: `{value.var.name} from ... in secret`. "
+                f"If everyone is meant to hear it, write `reveal({value.var.name})` here."
+            )
+            self.leaks.append(Diagnostic(span, message, hint))
+
+    def _leak_of_owner(self, instruction: Set, known: Knowledge) -> None:
+        """Everyone can see whose dice are handled, and whose secret is shown or hidden again."""
+        if instruction.who and instruction.span and (fact := known.of(instruction.who)) < PUBLIC:
+            message = (
+                f"a secret leaks: everyone can tell whose this is, which depends on `{fact[1]}`"
+            )
+            hint = (
+                "Do it for each player, in a way that changes nothing for the others. "
+                "If everyone is meant to learn who it is, put `reveal(...)` round that player."
+            )
+            self.leaks.append(Diagnostic(instruction.span, message, hint))
 
     def _keep(self, var: Var, fact: Fact, span: Span | None) -> None:
         """Whoever is asked is shown what the rules hold on to meanwhile."""
         if var.scope == "held" and fact < PUBLIC and span:
             message = f"this depends on `{fact[1]}`, which is secret, and is used after an `ask`"
             hint = "Keep it in a variable that is `hidden` or `seen by owner`."
-            self.found.append(Diagnostic(span, message, hint))
+            self.unplayable.append(Diagnostic(span, message, hint))
 
     def _seen(self, dice: Var, instruction: Set, facts: Facts) -> None:
         value, who = instruction.value, instruction.who
@@ -271,7 +297,7 @@ class _Walker:
             old = facts.get((dice, mine), PUBLIC)[0]
             if isinstance(value, Const):
                 new = Known.ALL if value.value else Known.NOBODY
-            elif isinstance(value, Op) and value.name == "union":
+            elif isinstance(value, Op) and value.operation is ops.UNION:
                 new = max(old, Known(value.args[1].parts == (MYSELF,)))
             else:
                 new = min(old, Known.PLAYER)
@@ -285,17 +311,14 @@ class _Walker:
         if fact[0] < needed and span:
             who, to = ("the player", "me") if needed is Known.PLAYER else ("someone", "everyone")
             message = f"{what} depends on `{fact[1]}`, which {who} may not have seen"
-            self.found.append(Diagnostic(span, message, self._hint(fact[1], to)))
+            hint = self._hint(fact[1], to) + (_ON_PURPOSE if needed is Known.ALL else "")
+            self.unplayable.append(Diagnostic(span, message, hint))
 
     def _leak(self, fact: Fact, span: Span | None, what: str) -> None:
         if fact < PUBLIC and span:
-            dice = any(
-                var.name == fact[1] and var.type is Type.DICE for var in self.hidden.values()
-            )
-            message = (
-                f"{'hidden dice leak' if dice else 'a secret leaks'}: {what} depends on `{fact[1]}`"
-            )
-            self.found.append(Diagnostic(span, message, self._hint(fact[1], "everyone"), "warning"))
+            message = f"a secret leaks: {what} depends on `{fact[1]}`"
+            hint = self._hint(fact[1], "everyone") + _ON_PURPOSE
+            self.leaks.append(Diagnostic(span, message, hint))
 
     def _hint(self, name: str, to: str) -> str:
         if all(var.name != name for var in self.hidden.values()):

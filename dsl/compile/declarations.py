@@ -29,7 +29,6 @@ def declare_all(scope: Scope, given: Mapping[str, Setting], bits: int) -> dict[s
     for variable in lines.each(tree.Variable):
         with scope.report.noting():
             variables.declare(scope, variable)
-    variables.conceal_kinds(scope)
     for key, failed in lines.values.items():  # so that a faulty table's uses are not reported too
         if key not in names.values and isinstance(failed, tree.Table | tree.Variable):
             with scope.report.noting():

@@ -3,12 +3,14 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+from dicelang.dsl.core.functions import REVEAL
 from dicelang.dsl.core.values import (
     MYSELF,
     Choose,
     Const,
     Expr,
     Op,
+    Operation,
     Read,
     Type,
     Var,
@@ -35,8 +37,6 @@ class Shown(NamedTuple):
 Fact = tuple[Known, str]
 Facts = dict[tuple[Var, bool] | int | Shown, Fact]
 PUBLIC = (Known.ALL, "")
-_SHAPE_ONLY = ("size", "unthrown")  # what anyone can tell from outside the cup
-_BY_SIZE = ("join", "put back", "repeat", "take")  # whose size follows from their arguments' sizes
 
 
 def either(old: Facts, new: Facts) -> Facts:
@@ -51,40 +51,63 @@ def either(old: Facts, new: Facts) -> Facts:
 def form(value: Expr) -> object:
     """Equal for two values only if they are worked out alike."""
     match value:
-        case Const(value=own) | Read(var=own) | Op(name=own):
+        case Const(value=own) | Read(var=own) | Op(operation=own):
             return value.type, own, *map(form, value.parts)
         case Choose():
             return tuple(map(form, value.parts))
     return value
 
 
-def knows(value: Expr, facts: Facts, memo: dict[Expr, Fact]) -> Fact:
-    if value not in memo:
-        if isinstance(value, Op) and value.name in _SHAPE_ONLY:
-            found = [knows_size(value.args[0], facts, memo)]
-        else:
-            found = [knows(part, facts, memo) for part in value.parts]
-        if isinstance(value, Read) and not _is_shown(value, facts):
+class Knowledge:
+    """Who knows each value, given the facts at one point in the rules.
+
+    `kinds_hidden` is whether the game keeps the kinds of some dice secret. Unless `revealing`, a
+    `reveal` counts for nothing: that is for what a player must work out from their own view.
+    """
+
+    def __init__(self, facts: Facts, kinds_hidden: bool, revealing: bool = True) -> None:
+        self.facts, self.kinds_hidden, self.revealing = facts, kinds_hidden, revealing
+        self._memo: dict[Expr, Fact] = {}
+
+    def of(self, *values: Expr) -> Fact:
+        """Return who knows all of these values."""
+        for value in values:
+            if value not in self._memo:
+                self._memo[value] = self._work_out(value)
+        return min((self._memo[value] for value in values), default=PUBLIC)
+
+    def of_size(self, dice: Expr) -> Fact:
+        """Return who knows how many dice these are. All do for a place, but not for `showing`."""
+        parts = dice.parts
+        if self._is_revealed(dice):
+            return PUBLIC
+        if isinstance(dice, Op) and dice.operation.sized_by is not None:
+            parts = tuple(dice.args[at] for at in dice.operation.sized_by)
+        elif isinstance(dice, Read):
+            if not dice.var.seen and (dice.var, False) in self.facts:
+                return self.facts[dice.var, False]
+        elif not isinstance(dice, Choose):
+            return self.of(dice)
+        each = (self.of_size(part) if part.type is Type.DICE else self.of(part) for part in parts)
+        return min(each, default=PUBLIC)
+
+    def _work_out(self, value: Expr) -> Fact:
+        if self._is_revealed(value):
+            return PUBLIC
+        if isinstance(value, Op) and self._is_plain_from_outside(value.operation):
+            return min(self.of_size(value.args[0]), self.of(*value.args[1:]))
+        known = [self.of(*value.parts)]
+        if isinstance(value, Read) and not self._is_shown(value):
             rows = (True,) if value.who in (None, MYSELF) else (True, False)
-            found += [facts.get((value.var, mine), PUBLIC) for mine in rows]
-        memo[value] = min(found, default=PUBLIC)
-    return memo[value]
+            known += [self.facts.get((value.var, mine), PUBLIC) for mine in rows]
+        return min(known)
 
+    def _is_revealed(self, value: Expr) -> bool:
+        return self.revealing and isinstance(value, Op) and value.operation is REVEAL
 
-def _is_shown(value: Read, facts: Facts) -> bool:
-    who = value.who
-    return bool(value.var.seen and who and Shown(value.var, form(who), who.reads) in facts)
+    def _is_plain_from_outside(self, operation: Operation) -> bool:
+        return operation.ignores_faces and (operation.ignores_kinds or not self.kinds_hidden)
 
-
-def knows_size(dice: Expr, facts: Facts, memo: dict[Expr, Fact]) -> Fact:
-    """Who knows how many dice these are: all do of a place or a pick, but not of `showing(...)`."""
-    parts = dice.parts
-    if isinstance(dice, Op) and dice.name in ("like", "die showing"):
-        parts = parts[1:]
-    elif isinstance(dice, Read):
-        if dice.var.scope == "scratch" and (dice.var, False) in facts:
-            return facts[dice.var, False]
-    elif not isinstance(dice, Choose) and not (isinstance(dice, Op) and dice.name in _BY_SIZE):
-        return knows(dice, facts, memo)
-    found = ((knows_size if p.type is Type.DICE else knows)(p, facts, memo) for p in parts)
-    return min(found, default=PUBLIC)
+    def _is_shown(self, value: Read) -> bool:
+        who = value.who
+        return bool(value.var.seen and who and Shown(value.var, form(who), who.reads) in self.facts)

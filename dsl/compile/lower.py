@@ -16,6 +16,7 @@ from dicelang.dsl.compile import (
     declarations,
     expressions,
     extras,
+    mixtures,
     statements,
     thresholds,
 )
@@ -26,7 +27,7 @@ from dicelang.dsl.compile.packing import narrowest
 from dicelang.dsl.compile.program import Program
 from dicelang.dsl.compile.report import Report, TooLarge
 from dicelang.dsl.compile.scope import Scope
-from dicelang.dsl.compile.variants import InForce
+from dicelang.dsl.compile.variants import MergedDeclarations
 from dicelang.dsl.compile.writer import Writer
 from dicelang.dsl.core.dice import WIDE
 from dicelang.dsl.core.instructions import Instruction, Set
@@ -56,7 +57,7 @@ def with_scope(
     recipe: Recipe, files: Sequence[tuple[tree.Line, ...]], bits: int | None = None
 ) -> tuple[Ruleset, Scope]:
     """Also the scope that its rules stand in. `bits` is the width of a count of dice, if given."""
-    lines = InForce()
+    lines = MergedDeclarations()
     for source, file in reversed(list(zip(recipe.sources, files, strict=True))):
         if not any(isinstance(line, tree.Game) for line in file):
             hint = 'Start the file with a line such as `game "My game"`.'
@@ -81,7 +82,7 @@ def with_scope(
     return (rules, scope) if plan == guess else _attempt(recipe, lines, plan)
 
 
-def _attempt(recipe: Recipe, lines: InForce, plan: _Plan) -> tuple[Ruleset, Scope]:
+def _attempt(recipe: Recipe, lines: MergedDeclarations, plan: _Plan) -> tuple[Ruleset, Scope]:
     scope = Scope(Names(lines), Program(), Report(list(lines.errors)), expressions.lower)
     try:
         return _assemble(recipe, scope, plan), scope
@@ -137,6 +138,7 @@ def _assemble(recipe: Recipe, scope: Scope, plan: _Plan) -> Ruleset:
     if recipe.sources[1:]:
         _check_new_options(scope, file)
     report.finish()
+    mixtures.conceal_kinds(program, code, moves)
     faces = [side.face or 0 for side in program.packing.sides]
     title, about = lines.single(tree.Game), lines.single(tree.About)
     assert title
@@ -181,7 +183,9 @@ def _assemble(recipe: Recipe, scope: Scope, plan: _Plan) -> Ruleset:
     )
 
 
-def _counts_rounds(lines: InForce, rounds: int | None, code: Sequence[Instruction]) -> bool:
+def _counts_rounds(
+    lines: MergedDeclarations, rounds: int | None, code: Sequence[Instruction]
+) -> bool:
     """A lone round is worth a mention only if something is done as it starts or ends."""
     hooks = [*lines.hooks.get("on round start", []), *lines.hooks.get("on round end", [])]
     if rounds == 1:

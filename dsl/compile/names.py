@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from dicelang.dsl.compile.variants import InForce
+from dicelang.dsl.compile.variants import MergedDeclarations
 from dicelang.dsl.core.ruleset import Lookup, Name, Table
 from dicelang.dsl.core.values import Expr, Var
 from dicelang.dsl.diagnostics import mistake, suggest
@@ -17,7 +17,7 @@ Meaning = Expr | Var | Table | Lookup | tree.Define | tree.Ranking | tree.Combos
 class Names:
     """Values and things to do are named apart, so `score` can be both. Keys are folded names."""
 
-    lines: InForce
+    lines: MergedDeclarations
     values: dict[str, Name] = field(default_factory=dict)
     doings: dict[str, Name] = field(default_factory=dict)  # actions and routines
     meanings: dict[str, Meaning] = field(default_factory=dict)  # of the values

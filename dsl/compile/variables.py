@@ -13,7 +13,6 @@ from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.ruleset import Axis, Table
 from dicelang.dsl.core.values import PLAYING, Const, Expr, Op, Type, Var, walk
 from dicelang.dsl.diagnostics import mistake
-from dicelang.dsl.source import fold
 from dicelang.dsl.syntax import tree
 
 
@@ -70,22 +69,6 @@ def _targets(line: tree.Node) -> tuple[tree.Value, ...]:
         case tree.Throw():
             return (line.source or line.dice,)
     return ()
-
-
-def conceal_kinds(scope: Scope) -> None:
-    """If a secret mixture of dice can be split up, the kinds in a part would tell which it was."""
-    program = scope.program
-    split = {name_in(place) for place in scope.names.lines.taken_from}
-    secrets = [var for var in program.variables if var.seen and var.type is Type.DICE]
-
-    def is_split_mixture(var: Var) -> bool:
-        start, declared_as = program.starts[var], fold(var.name.partition("(")[0])
-        dice = program.packing.each(start.value) if isinstance(start, Const) else ()
-        return declared_as in split and len({side.die.name for side in dice}) > 1
-
-    if any(map(is_split_mixture, secrets)):
-        for var in secrets:
-            var.conceals = "kinds"
 
 
 def _spelt(scope: Scope, axis: Axis, member: int) -> str:

@@ -101,12 +101,6 @@ class MergedDeclarations:
         return [node for node in self._nodes if isinstance(node, tree.Draw)]
 
     @cached_property
-    def taken_from(self) -> list[tree.Value]:
-        """The places that a `move` or `remove` takes from."""
-        moves = [node.source for node in self._nodes if isinstance(node, tree.Move)]
-        return moves + [node.place for node in self._nodes if isinstance(node, tree.Remove)]
-
-    @cached_property
     def asked(self) -> set[str]:
         """The actions that an `ask` offers."""
         asks = (node for node in self._nodes if isinstance(node, tree.Ask))
@@ -220,6 +214,3 @@ def _rows(line: tree.Box | tree.Combo) -> list[Row[Any]]:
         else:
             named.append([name])
     return [Row(own[0], line, tuple(own[1:]), at, len(named)) for at, own in enumerate(named)]
-
-
-InForce = MergedDeclarations

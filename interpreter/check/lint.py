@@ -29,9 +29,7 @@ _CHANGES = (tree.Set, tree.Reset, tree.Add, tree.Subtract, tree.Remove)
 
 
 def lint(rules: Ruleset) -> list[Finding]:
-    found = [Finding("leak", leak) for leak in rules.leaks]
     return [
-        *found,
         *_unused(rules),
         *_misspelt(rules),
         *_unthrown(rules),

@@ -12,7 +12,6 @@ from dicelang.dsl.core.ruleset import Action, Pick, Ruleset
 from dicelang.dsl.core.values import ASKER, ME, MYSELF, NOBODY, SEATS, Expr, Op, Read, Type, Var
 
 EVERYBODY = -1
-_FROM_OUTSIDE = ("size", "unthrown")  # what anyone can tell of dice under a cup
 
 
 def audience(seat: int | None, seats: int) -> int:
@@ -74,7 +73,7 @@ def _secret_reads(value: Expr) -> frozenset[tuple[Var, bool]]:
     if not any(var.seen for var in value.reads):
         return frozenset()
     parts = value.parts
-    if isinstance(value, Op) and value.name in _FROM_OUTSIDE and isinstance(parts[0], Read):
+    if isinstance(value, Op) and value.operation.ignores_faces and isinstance(parts[0], Read):
         parts = parts[0].parts
     found = frozenset().union(*map(_secret_reads, parts))
     if isinstance(value, Read) and value.var.seen:

@@ -14,7 +14,6 @@ class Deal(NamedTuple):
     pack: Packing
     dice: int
     bag: int | None = None
-    kinds_hidden: bool = False
 
     @property
     def size(self) -> int:
@@ -22,8 +21,8 @@ class Deal(NamedTuple):
 
     @property
     def kinds(self) -> tuple[str, ...]:
-        """Of the dice to be thrown, if everyone may know them."""
-        if self.bag is not None or self.kinds_hidden:
+        """The kinds of the dice to be thrown. Those of dice to be drawn are not known yet."""
+        if self.bag is not None:
             return ()
         return tuple(die.name for die in self.pack.waiting(self.dice))
 

@@ -158,9 +158,19 @@ class Game:
                 masked(self.rules, self._now.state, seat),
                 recall(self.rules, made, self._now.state, seat),
                 self.stopped,
-                due.kinds if due else (),
+                due.kinds if due and self._sees_kinds_due(seat) else (),
             )
         return self._views[seat]
+
+    def _sees_kinds_due(self, seat: int | None) -> bool:
+        state = self._now.state
+        due = None if self._now.rivals else self._machine.due(state)
+        if due is None or due[0].conceals == "faces":
+            return True
+        place, owner, _ = due
+        return all_know(
+            audience(seat, len(self.players)), watchers(self.rules, state, place, owner)
+        )
 
     @property
     def clock(self) -> int:
@@ -221,8 +231,15 @@ class Game:
                 while parts:
                     if by is not None and self.player not in (*by, None):
                         raise IllegalMove(f"it is for {self.player} to play")
-                    self._step(parts.pop(0))
-                    self.throw_due()
+                    try:
+                        self._step(parts.pop(0))
+                        self.throw_due()
+                    except RulesError:
+                        # The line would be refused even without the fault, so it must be refused
+                        # in the same words: else trying it would be a free look at the secret.
+                        if parts and not self.manual_dice and self._taught(start, typist):
+                            raise IllegalMove(_PAST_A_SECRET) from None
+                        raise
                     if parts and (self._taught(start, typist) or self._refusal_tells(typist)):
                         if self.manual_dice:
                             break
@@ -375,9 +392,9 @@ class Game:
             return Deal(now.rivals[len(now.totals)], self._opener, self._opening_dice)
         due, bag = self._machine.due(now.state), self._machine.bag(now.state)
         assert due
-        place, seat, dice = due
+        _, seat, dice = due
         inside = bag[1] if bag else None
-        return Deal(seat, self.rules.packing, dice, inside, place.conceals == "kinds")
+        return Deal(seat, self.rules.packing, dice, inside)
 
     def _throw(self, dice: int) -> None:
         seat, pack, *_ = self._due()

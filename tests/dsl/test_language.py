@@ -21,7 +21,7 @@ def test_annotated_file(path):
     wanted = {at: mark.groups() for at, mark in marks.items() if mark}
     try:
         rules = load(path)
-        found = [*rules.leaks, *run_tests(rules)]
+        found = list(run_tests(rules))
         assert wanted or rules.tests
     except RulesError as error:
         found = error.diagnostics

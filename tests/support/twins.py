@@ -1,17 +1,18 @@
 """Pairs of games that one player must not be able to tell apart, decided from the rules alone.
 
-What the rules give a player is worked out here afresh, from the declarations and the true state:
-the variables that they may see, each `show` to them, what is announced, and the open part of each
-move and throw. No view, news or screen has a say in which games are twins, so a leak in one of
-those cannot hide itself.
+What the rules give a player on purpose is worked out here afresh, from the declarations and the
+true state: the secrets that they own, each `show` to them, dice moved into the open, the open part
+of each move and throw, and who won. All else, public variables included, must follow from those.
+No view, news or screen has a say in which games are twins, so a leak cannot hide itself.
 """
 
 import copy
+from contextlib import suppress
 from typing import NamedTuple
 from unittest import mock
 
 from dicelang.dsl.core.values import ASKER, ME, OFFERED, Type
-from dicelang.interpreter import Game, MoveError, RulesError
+from dicelang.interpreter import Game, MoveError, RulesError, loads
 from dicelang.interpreter.engine import machine
 from support import NAMES, any_move
 
@@ -38,18 +39,11 @@ def _may_see(rules, state, var, owner, seat):
     return (var.seen_by_owner and holder == seat) or state[rules.slot(var.seen, owner)] >> seat & 1
 
 
-def _visible(game, seat):
+def _owned(game, seat):
     rules, state = game.rules, game.laid_open()
-    found = []
-    for var in (var for var in rules.variables if var.scope != "scratch"):
-        for owner, slot in enumerate(rules.slots(var, len(game.players))):
-            if _may_see(rules, state, var, owner, seat):
-                found.append(state[slot])
-            elif var.conceals == "kinds":
-                found.append(len(rules.packing.each(state[slot])))
-            elif var.conceals == "faces":
-                found.append(sorted(side.die.name for side in rules.packing.each(state[slot])))
-    return found
+    holder = state[ME.index] if state[ASKER.index] < 0 else state[ASKER.index]
+    own = [var for var in rules.variables if var.seen_by_owner and var.declared]
+    return [state[rules.slot(var, seat)] for var in own if var.per_player or holder == seat]
 
 
 def _open_part(game, text, seat):
@@ -82,7 +76,7 @@ def outcome(game, text, viewer):
         if concealed:  # a pick from a cup, or in secret, stays so when its move is shown
             picks = zip(rules.actions[step.about].picks, values, strict=True)
             given.append((step, *(value for pick, value in picks if not pick.concealed)))
-        else:
+        elif step.kind in ("unsealed", "reveal"):
             given.append((step, *values))
         if step.kind == "show" and values[1] >> seat & 1:
             given.append(state[rules.slot(step.about, values[0])])
@@ -95,7 +89,7 @@ def outcome(game, text, viewer):
         return Outcome(game, "refused")
     except RulesError:
         return Outcome(game, "fault")
-    return Outcome(game, [given, _visible(game, seat)])
+    return Outcome(game, [given, _owned(game, seat), game.winners])
 
 
 def _any_throw(game, lots):
@@ -144,22 +138,35 @@ def twins(rules, lots, seats=2, length=14):
 
 # ---- Small rulesets that use their secrets in every way
 
-_SECRETS = ["total(cup)", "total(pot)", "total(rival's cup)", "count(cup, 1)", "highest(pot)"]
+_SECRETS = [
+    "total(cup)",
+    "total(pot)",
+    "total(rival's cup)",
+    "count(cup, 1)",
+    "highest(pot)",
+    "tally",
+]
 _EFFECTS = [
     "let unused{n} = {secret}",
     "let risk{n} = 6 / ({secret} - 2)",
-    "if {secret} > 2: add 0 to score",
     "if {secret} > 2: add 1 to score",
+    "if {secret} > 2: add 1 to tally",
+    "add {secret} to tally",
+    "add {secret} to rival's tally",
+    "remove showing(cup, 1) from cup",
     "set note to pot",
     "set note to rival's cup",
     "set rival's note to cup",
     "show pot to me",
     "show cup to rival",
     "show cup to everyone",
+    "show everyone's tally to everyone",
     "throw cup",
     "throw pot",
     "throw hand",
-    "add 1 to score",
+    "ask others to claim",
+    "ask others to claim or decline",
+    "ask others at once to claim or decline",
     "add 1 to score",
     "end turn",
     "end turn",
@@ -168,29 +175,47 @@ _ACTIONS = [
     "action {verb}",
     "action {verb}",
     "action {verb} face from 1 to 3",
+    "action {verb} face from 1 to 3 in secret\n  set tally to face",
+    "action {verb} who from everyone in secret\n  add 1 to who's tally",
+    "action {verb} who from everyone in secret\n  throw who's cup",
+    "action {verb} who from everyone in secret\n  ask who to decline",
     "action {verb} pick from some of hand\n  let gain = points(pick)",
     "action {verb} pick from some of cup\n  throw pick",
     "action {verb} pick from some of cup\n  set note to pick",
+    "action {verb} pick from some of cup\n  move pick from cup to note",
     'action {verb}\n  only if cup has [1] else "you hold {{cup}}"',
 ]
 
 
 def invented(lots):
+    """Most of these leak a secret, and should be rejected."""
+
     def effect(n):
         return "  " + lots.choice(_EFFECTS).format(n=n, secret=lots.choice(_SECRETS))
 
     lines = [
         'game "Secrets"\nplayers 2 or more',
         "define rival = next(me)",
-        "player has cup = 2d3, seen by owner\nplayer has note = 0d3, seen by owner",
+        f"player has cup = {lots.choice(['2d3', 'd3 + d4'])}, seen by owner",
+        "player has note = 0d3, seen by owner",
+        f"player has tally = 0, {lots.choice(['hidden', 'seen by owner'])}",
         "round has pot = 1d3, hidden\nturn has hand = 2d3",
         f"combos points for hand\n  one: [1] scores 10 * {lots.choice([*_SECRETS, '5'])}",
         "on round start\n  throw everyone's cup\n  throw pot",
         "on turn start: throw hand",
         "action rest: end turn",
+        "action claim\n  only if cup has [1]\n  do nothing",
+        "action decline: do nothing",
     ]
-    for verb in ("ask", "bet", "cut"):
+    for verb in ("aim", "bet", "cut"):
         lines.append(lots.choice(_ACTIONS).format(verb=verb))
         effects = [effect(n) for n in range(lots.randint(1, 2))]
         lines += sorted(set(effects), key=lambda line: ("end turn" in line, line))
     return "\n".join([*lines, "game ends after 2 rounds\n"])
+
+
+def accepted(lots):
+    """The first invented rules that the compiler lets pass."""
+    while True:
+        with suppress(RulesError):
+            return loads(invented(lots))

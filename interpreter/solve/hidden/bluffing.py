@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dicelang.dsl.analysis.secrets import partly_told_at
 from dicelang.dsl.core.instructions import Mark
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.interpreter.engine.machine import machine_for
@@ -189,8 +190,8 @@ def solve_game(rules: Ruleset, fresh: bool, progress: Progress) -> tuple[SolvedG
 
 
 def _check_at_a_glance(rules: Ruleset) -> None:
-    if rules.leaks:
-        raise Unsolved("its rules leak a secret, as `dicelang check` shows")
+    if span := partly_told_at(rules):
+        raise Unsolved(f"the rule at {span} tells something about a secret without showing it")
     state, pack, deals = machine_for(rules).fresh(2), rules.packing, 1
     for var in (var for var in rules.hidden if var.conceals == "faces"):
         for slot in rules.slots(var, 2):

@@ -4,16 +4,21 @@ import json
 import random
 from collections import Counter
 from dataclasses import asdict
+from pathlib import Path
 
 import pytest
 
+from dicelang.dsl.core.ruleset import Recipe
+from dicelang.dsl.loader import build
+from dicelang.dsl.source import Source
 from dicelang.interpreter import DicelangError, Game, IllegalMove, RulesError, load, loads
 from dicelang.interpreter.analysis import solve
 from dicelang.interpreter.play.seat import Seat
 from dicelang.interpreter.play.table import Table
+from dicelang.interpreter.saves.savefile import SaveFile
 from dicelang.repl.table.screen import screen_of
 from support import TESTS, dicelang, each_game, some_rules, table_of, typed_game, write
-from support.twins import fork, in_step, invented
+from support.twins import accepted, fork, in_step
 
 ENDINGS = ["", " 1", " 2 2", " 3", " 456", " 1 1", " all"]
 TABLE = "--players", "Ann,Bo", "--first", "Ann"
@@ -90,8 +95,8 @@ def test_twins_with_unseen_draws_sealed_moves_or_secret_picks_cannot_be_told_apa
 
 def test_twins_of_an_invented_game_cannot_be_told_apart():
     met = Counter()
-    for lots in map(random.Random, range(25)):
-        rules = loads(invented(lots))
+    for lots in map(random.Random, range(40)):
+        rules = accepted(lots)
         for _ in range(3):
             compare(rules, lots, met)
     assert min(met[each] for each in ("twins", "lessons", "faults")) > 0
@@ -200,3 +205,83 @@ def test_as_gives_the_same_output_whatever_is_under_the_cup(mode):
     if mode:
         answers = [json.loads(line) for line in outputs[0].splitlines()]
         assert [answer["moves"] for answer in answers[1:4]] == [[], [], ["accept", "challenge"]]
+
+
+def test_a_refused_line_tells_nothing_of_a_fault_before_its_end():
+    game = Game(loads(PROBE), ["Ann", "Bo"], first="Ann", seed=3)
+    refusals = {refusal(lambda n=n: game.play(f"guess {n}; x")) for n in range(1, 7)}
+    assert len(refusals) == 1 and None not in refusals and not game.stopped
+
+
+CUPS = "player has cup = {}, seen by owner\non game start: throw everyone's cup\n"
+LEAKS = {
+    "size": (
+        CUPS.format("2d3") + "action go\n  remove {} from cup\n  end turn",
+        "showing(cup, 1)",
+    ),
+    "public variable": (CUPS.format("2d3") + "action go\n  add {} to score", "total(cup)"),
+    "passed over": (
+        CUPS.format("2d3") + "action go: ask others to claim\n"
+        "action claim\n  only if {}\n  do nothing",
+        "cup has [1]",
+    ),
+    "hidden again": (
+        "player has hits = 0, hidden\non turn start: show everyone's hits to everyone\n"
+        "action aim who from everyone in secret: add 1 to {}'s hits",
+        "who",
+    ),
+    "whose dice": (
+        CUPS.format("2d3") + "action aim who from everyone in secret: throw {}'s cup",
+        "who",
+    ),
+    "who is asked": (
+        "action aim who from everyone in secret: ask {} to nod\naction nod: do nothing",
+        "who",
+    ),
+}
+
+
+def leaking(name, told="{}"):
+    rules, secret = LEAKS[name]
+    return f'game "Leak"\nplayers 2 to 3\n{rules.format(told.format(secret))}\n'
+
+
+@pytest.mark.parametrize("name", LEAKS)
+def test_a_leak_is_rejected_unless_it_is_revealed_and_then_the_sheet_says_so(name):
+    with pytest.raises(RulesError, match="secret"):
+        loads(leaking(name))
+    told = write("told.dice", leaking(name, "reveal({})"))
+    assert "everyone is told" in " ".join(dicelang("explain", told).out.split())
+
+
+@pytest.mark.parametrize("name", [name for name in LEAKS if name != "who is asked"])
+def test_the_twins_find_each_kind_of_leak(name):
+    rules = build(Recipe((Source("leak.dice", leaking(name)),), ()))
+    with pytest.raises(AssertionError):
+        for lots in map(random.Random, range(12)):
+            compare(rules, lots, Counter())
+
+
+def test_a_game_saved_with_leaking_rules_plays_on():
+    rules = build(Recipe((Source("leak.dice", leaking("public variable")),), ()))
+    save = SaveFile.create(Path("old.yaml"))
+    game = Game(rules, ["Ann", "Bo"], first="Ann", manual_dice=True)
+    game.play("1 2; 3 3")
+    save.sync(Table(game))
+    save.close()
+    assert dicelang("resume", "old.yaml", "--json", typed="go").answers[-1]["scores"]["Ann"] == 3
+
+
+def test_reveal_does_not_let_a_move_depend_on_what_the_player_has_not_seen():
+    with pytest.raises(RulesError, match="the player may not have seen"):
+        loads(PROBE + "action risk\n  only if reveal(total(cup) > 3)\n  end turn")
+
+
+def test_a_pick_from_mixed_dice_does_not_tell_the_kinds_that_are_due():
+    rules = loads(
+        'game "Mixed"\nplayers 2\nplayer has cup = d6 + d8, seen by owner\n'
+        "on game start: throw cup\naction go pick from some of cup: throw pick"
+    )
+    games = [typed_game(rules, f"d6:1 d8:2; go {die}") for die in ("d6:1", "d8:2")]
+    assert all_that_is_given(games[0], "Bo") == all_that_is_given(games[1], "Bo")
+    assert [game.view("Ann").due_kinds for game in games] == [("d6",), ("d8",)]
