@@ -5,7 +5,15 @@ from functools import cached_property
 
 from dicelang.dsl.analysis.facts import fact
 from dicelang.dsl.analysis.worklist import closure
-from dicelang.dsl.core.instructions import Decide, Instruction, is_mark, successors, written
+from dicelang.dsl.core.instructions import (
+    Decide,
+    Draw,
+    Instruction,
+    Throw,
+    is_mark,
+    successors,
+    written,
+)
 from dicelang.dsl.core.ruleset import Action, Ruleset
 from dicelang.dsl.core.values import Expr, Var
 
@@ -40,6 +48,11 @@ class FlowGraph:
     @cached_property
     def decisions(self) -> list[int]:
         return [at for at in self.nodes if isinstance(self.code[at], Decide)]
+
+    @cached_property
+    def waits(self) -> list[int]:
+        """The nodes at which play waits for a move or for chance."""
+        return [at for at in self.nodes if isinstance(self.code[at], Decide | Throw | Draw)]
 
     def offered(self, at: int) -> list[Action]:
         """Return the actions that can start at a decision. Any other node has none."""

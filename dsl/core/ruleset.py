@@ -138,6 +138,12 @@ class Action:
         return next(picky, len(self.guards))
 
     @property
+    def barred_by(self) -> Guard | None:
+        """A guard that never holds under the options in force, if it has one."""
+        never = (g for g in self.guards if isinstance(g.holds, Const) and not g.holds.value)
+        return next(never, None)
+
+    @property
     def inputs(self) -> tuple[Expr, ...]:
         """All that decides which of its moves are legal."""
         among = (value for pick in self.picks for value in pick.among)

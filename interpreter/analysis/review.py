@@ -8,6 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from dicelang.dsl.analysis.liveness import SIZE, Live, liveness
 from dicelang.dsl.core.ruleset import Action, Ruleset
 from dicelang.dsl.core.values import LAST_ROUND, ME, PC, ROUND, Type
 from dicelang.dsl.diagnostics import DicelangError, listed
@@ -18,7 +19,6 @@ from dicelang.interpreter.engine.view import Moment, View, mover_view
 from dicelang.interpreter.play.game import Game, Step
 from dicelang.interpreter.progress import Progress
 from dicelang.interpreter.solve.answer import Unsolved
-from dicelang.interpreter.solve.liveness import SIZE, Live, liveness
 from dicelang.interpreter.text.faces import read_draw, read_throw
 
 _TOLD = 3  # slips of each player

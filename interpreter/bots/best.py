@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from dicelang.dsl.analysis import liveness
 from dicelang.dsl.core.instructions import Set
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import FLOW, PLAYING, UNWON, Type
@@ -14,7 +15,6 @@ from dicelang.interpreter.bots.rival import Rival
 from dicelang.interpreter.bots.solved import Solver
 from dicelang.interpreter.kernel.assembly import NoKernel
 from dicelang.interpreter.progress import Progress
-from dicelang.interpreter.solve import liveness
 from dicelang.interpreter.solve.answer import Unsolved
 from dicelang.interpreter.solve.direction import gains_last, score_direction
 from dicelang.interpreter.solve.solitaire import plays_alone

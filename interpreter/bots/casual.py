@@ -10,6 +10,7 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
+from dicelang.dsl.analysis import liveness
 from dicelang.dsl.core.instructions import Mark
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import PC
@@ -25,7 +26,6 @@ from dicelang.interpreter.kernel.assembly import NoKernel
 from dicelang.interpreter.kernel.runner import kernel_for, packed
 from dicelang.interpreter.kernel.store import Array
 from dicelang.interpreter.progress import Progress
-from dicelang.interpreter.solve import liveness
 
 _TURN_STEPS, _GAME_STEPS = 200, 600  # after which a trial is given up
 _RESULTS = "how trial plays ended the game, from -1 (all lost) to 1 (all won)"

@@ -10,6 +10,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import groupby
 
+from dicelang.dsl.analysis import liveness
 from dicelang.dsl.core.evaluate import State
 from dicelang.dsl.core.instructions import Decide, Mark, Throw
 from dicelang.dsl.core.ruleset import Ruleset
@@ -21,7 +22,6 @@ from dicelang.interpreter.engine.guess import imagine
 from dicelang.interpreter.engine.machine import Choice, machine_for
 from dicelang.interpreter.engine.scoring import worked_out
 from dicelang.interpreter.engine.view import View
-from dicelang.interpreter.solve import liveness
 from dicelang.interpreter.solve.direction import score_direction
 
 MEASURE = "the mean gain in trial plays, less the others' gain, which is only an estimate"

@@ -12,6 +12,7 @@ from functools import lru_cache
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from dicelang.dsl.analysis import liveness
 from dicelang.dsl.core.instructions import Decide
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import ME, PC, ROUND, SEATS, THROWS, Var
@@ -20,7 +21,6 @@ from dicelang.interpreter.bots.bot import ranked
 from dicelang.interpreter.engine.machine import Choice, machine_for
 from dicelang.interpreter.engine.visibility import watchers
 from dicelang.interpreter.kernel import layout
-from dicelang.interpreter.solve import liveness
 
 if TYPE_CHECKING:  # it brings in numba
     from dicelang.interpreter.kernel.runner import Runner

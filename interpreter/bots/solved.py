@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 
+from dicelang.dsl.analysis import liveness
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import LAST_ROUND, ME
 from dicelang.interpreter.bots import casual
@@ -12,7 +13,6 @@ from dicelang.interpreter.engine.machine import Choice
 from dicelang.interpreter.engine.view import View
 from dicelang.interpreter.kernel.assembly import NoKernel
 from dicelang.interpreter.progress import Progress
-from dicelang.interpreter.solve import liveness
 from dicelang.interpreter.solve.answer import Unsolved
 from dicelang.interpreter.solve.exact.explorer import LARGE, MEDIUM
 from dicelang.interpreter.solve.solitaire import alone

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from dicelang.dsl.core.instructions import Draw, Set, Throw, is_mark
-from dicelang.dsl.core.ruleset import Action, Box, Guard, Ruleset
-from dicelang.dsl.core.values import Combo, Const, Op, Read, walk
+from dicelang.dsl.core.ruleset import Action, Box, Ruleset
+from dicelang.dsl.core.values import Combo, Op, Read, walk
 from dicelang.dsl.diagnostics import Diagnostic, nearest, suggest
 from dicelang.dsl.source import fold
 from dicelang.dsl.syntax import tree
@@ -50,17 +50,11 @@ def dead_ends(rules: Ruleset) -> Iterator[Finding]:
             hint = "No turn ever ends. Put `end turn` under an action."
         yield Finding("endless", Diagnostic(title_of(rules), "nothing ends this game", hint))
     for action in {action.span: action for action in rules.actions}.values():
-        if guard := never_holds(action):
+        if guard := action.barred_by:
             message = f"`{action.name}` can never be played"
             yield warning(
                 "never legal", action.span, message, f"Line {guard.span.line} never holds."
             )
-
-
-def never_holds(action: Action) -> Guard | None:
-    return next(
-        (g for g in action.guards if isinstance(g.holds, Const) and not g.holds.value), None
-    )
 
 
 def _unused(rules: Ruleset) -> Iterator[Finding]:

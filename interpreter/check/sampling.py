@@ -8,7 +8,7 @@ from dicelang.dsl.core.ruleset import Action, Ruleset
 from dicelang.dsl.core.values import OFFERED, Const, Type
 from dicelang.dsl.diagnostics import RulesError
 from dicelang.interpreter.check.findings import Allowance, Finding, title_of, warning
-from dicelang.interpreter.check.lint import never_holds, reaches
+from dicelang.interpreter.check.lint import reaches
 from dicelang.interpreter.engine.machine import ENDLESS, STUCK, machine_for
 from dicelang.interpreter.engine.spelling import Speller, seat_names
 
@@ -22,7 +22,7 @@ class Sample:
         self.rules, self.allowance, self.lots = rules, allowance, random.Random(0)
         self.steps = self.games = 0
         self.fault: Finding | None = None
-        self.unmet = {each.span: each for each in rules.actions if not never_holds(each)}
+        self.unmet = {each.span: each for each in rules.actions if not each.barred_by}
         self._can_end, self._stopped = reaches(rules, "over"), False
         sizes = rules.seating.sizes
         self._sizes = [n for n in sizes if n <= (4 if rules.seating.teams else 3)] or sizes[:1]

@@ -34,8 +34,9 @@ STOPS = {"round": 1, "turn": 2, "rest": 4}
     COUNT_SIDE,
     TURN,
     SHARED,  # where the players' rows begin in a state
+    SALT,  # what every fingerprint starts from: see `store.salt`
     WORDS,
-) = range(27)
+) = range(28)
 FROM_BAG = -1
 
 # The columns of `Kernel.dice`, which has a row for each kind of die: in how many ways it can land,

@@ -64,7 +64,7 @@ def payoff(context: Array, state: Array, seat: int) -> float:
 
 @inlined
 def mix(a: int, b: int) -> int:
-    """Hash two words into one."""
+    """Hash two words into one. In a fingerprint, `a` must be a salt or have been mixed with one."""
     x = np.uint64(a) * np.uint64(0xD6E8FEB86659FD93) + np.uint64(b) + np.uint64(0x9E3779B97F4A7C15)
     x = (x ^ (x >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     x = (x ^ (x >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)

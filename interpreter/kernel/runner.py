@@ -154,7 +154,7 @@ class Runner:
         context[layout.ASK] = ctypes.cast(self._callback, ctypes.c_void_p).value or 0
         context[layout.MEMO], context[layout.MOVES] = self._memo.ctypes.data, self.moves.ctypes.data
         context[layout.TALLY], context[layout.SHARED] = self.tally.ctypes.data, rules.shared_slots
-        context[layout.LIMIT] = limits.NUMBER
+        context[layout.LIMIT], context[layout.SALT] = limits.NUMBER, store.salt(rules)
         for at, address in kernel.entries.items():
             context[at] = address
         self._functions = {at: _RULES(address) for at, address in kernel.entries.items()}

@@ -53,8 +53,20 @@ def engine() -> str:
 
 
 def key(rules: Ruleset, *parts: object) -> str:
+    return digest(engine(), _whole_text(rules), parts)
+
+
+def salt(rules: Ruleset) -> int:
+    """Return the word that fingerprints of this game's positions start from.
+
+    It is a cryptographic hash of the rules, so no rules can be written to make two collide.
+    """
+    return int.from_bytes(bytes.fromhex(_whole_text(rules))[:8], "little", signed=True)
+
+
+def _whole_text(rules: Ruleset) -> str:
     options = [(option.name, option.value) for option in rules.options.values()]
-    return digest(engine(), [source.text for source in rules.recipe.sources], options, parts)
+    return digest([source.text for source in rules.recipe.sources], options)
 
 
 def read(name: str) -> bytes | None:

@@ -2,7 +2,8 @@
 
 The kernel finds every position up to that moment, and each decision is then made to have the
 answer true, or highest. Where a number can grow without end, play is followed up to a cut-off: a
-yes or no is bounded by counting all beyond it first as no, and then as yes.
+yes or no is bounded by counting all beyond it first as no, and then as yes, and a number by
+counting it as the lowest and the highest that there can be.
 """
 
 from collections import defaultdict
@@ -11,12 +12,15 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Literal
 
+import numpy as np
+
+from dicelang.dsl import limits
 from dicelang.dsl.compile.questions import Question, question
-from dicelang.dsl.core.builtins import apply
-from dicelang.dsl.core.instructions import Branch, Decide, Mark, Set
+from dicelang.dsl.core import operations as ops
+from dicelang.dsl.core.instructions import Branch, Decide, Mark, Role, Set
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import THROWS, Type, Var, number, read
-from dicelang.dsl.diagnostics import DicelangError, RulesError
+from dicelang.dsl.diagnostics import DicelangError
 from dicelang.interpreter.engine.machine import machine_for
 from dicelang.interpreter.kernel.runner import packed, unpacked
 from dicelang.interpreter.odds.answer import Odds, counted
@@ -28,13 +32,16 @@ from dicelang.interpreter.odds.translate import slots_read
 from dicelang.interpreter.odds.unsettled import ANYTHING, Value
 from dicelang.interpreter.progress import Progress, silent
 from dicelang.interpreter.solve.answer import Unsolved
+from dicelang.interpreter.solve.exact.cutoff import no_bound, values_if
 from dicelang.interpreter.solve.exact.explorer import MEDIUM, Explorer
 from dicelang.interpreter.solve.exact.graph import BEYOND, DECISION, Graph, Search
+from dicelang.interpreter.solve.exact.values import Valuation
 
 Moment = Literal["turn", "throw"]
 Chances = dict[Value, Fraction]
 _CUT_OFFS = (8, 32, 128, 512, 2048, 8192, 32768)  # how far a number may move; tried in turn
 _SLIGHT = 1e-9  # a doubt that is not worth a further cut-off
+_CLOSE = 1e-6  # the same for a mean
 _WIDE = Fraction(1, 1000)  # and one that leaves no answer to speak of
 _QUICK = 50_000  # edges: a graph that is cheap enough to try the next cut-off in any case
 _WHEN = {"turn": "As a first turn ends", "throw": "Once the first throw has been dealt with"}
@@ -49,31 +56,10 @@ def after(
 ) -> Odds:
     players = seated(rules, seats)
     play = _Play(question(rules, text, players), players, moment)
-    found, why = None, "it can go on for too long"
-    for cut_off in _CUT_OFFS:
-        try:
-            graph, cut = play.graph(cut_off, progress)
-            earlier, found = found, play.odds(graph, cut, cut_off)
-        except Unsolved as refusal:
-            why = str(refusal)
-            break
-        except RulesError:
-            if not found:
-                raise
-            break  # a number outgrows its limit so far out; the last answer says where it stopped
-        if found and (found.method == "exact" or _is_settled(earlier, found, graph)):
-            break
-    if not found:
-        raise DicelangError(f"this cannot be counted over a {moment}: {why}")
-    return found
-
-
-def _is_settled(earlier: Odds | None, found: Odds, graph: Graph) -> bool:
-    if found.margin > _SLIGHT or len(graph.target) < _QUICK:
-        return False
-    if found.mean is None:
-        return True
-    return earlier is not None and float(found.mean) - float(earlier.mean or 0) < _SLIGHT
+    try:
+        return play.highest(progress) if play.is_number else play.likeliest(progress)
+    except Unsolved as refusal:
+        raise DicelangError(f"this cannot be counted over a {moment}: {refusal}") from None
 
 
 @lru_cache(maxsize=8)
@@ -86,7 +72,9 @@ def _stopping(rules: Ruleset, moment: Moment) -> Ruleset:
                 at -= 1
             code[at] = rest
         elif isinstance(step, Decide) and moment == "throw":
-            has_thrown = apply(rules.packing, "<", Type.TRUTH, (number(0), read(THROWS)), None)
+            has_thrown = ops.apply(
+                rules.packing, ops.LESS, Type.TRUTH, (number(0), read(THROWS)), None
+            )
             code[at] = Branch(None, has_thrown, (len(code), len(code) + 1), len(code) + 2)
             code += [step, rest]
     return replace(rules, code=(*code, Mark(None, "over")))
@@ -94,7 +82,7 @@ def _stopping(rules: Ruleset, moment: Moment) -> Ruleset:
 
 def _is_turn_reset(rules: Ruleset, at: int) -> bool:
     step = rules.code[at]
-    return isinstance(step, Set) and step.span is None and step.var.scope == "turn"
+    return isinstance(step, Set) and step.role is Role.RESET and step.var.scope == "turn"
 
 
 class _Play:
@@ -106,19 +94,81 @@ class _Play:
         twins = zip(asked.game.variables, asked.rules.variables, strict=True)
         watched = [var for var, twin in twins if any(twin in each.reads for each in asked.inputs)]
         sinks = {"rest": watched, "over": watched}
-        self.explorer = Explorer(self.rules, len(players), sinks, reward=False, most=MEDIUM)
+        self.explorer = Explorer(self.rules, len(players), sinks, reward=False)
+        self.is_number = asked.value.type in (Type.NUMBER, Type.FACE)
         self.counting = Counting(asked.rules.packing)
         self._answers: dict[tuple[int, ...], Chances] = {}
 
-    def graph(self, cut_off: int, progress: Progress) -> tuple[Graph, Var | None]:
+    def likeliest(self, progress: Progress) -> Odds:
+        """Answer a question that is no number, by the widest cut-off that is worth its cost."""
+        odds, cut = None, None
+        for cut_off in _CUT_OFFS:
+            try:
+                graph, cut = self._graph(cut_off, progress)
+                odds = self._odds(graph)
+            except Unsolved:
+                if odds is None and cut is None:
+                    raise
+                break
+            is_close = odds and odds.margin <= _SLIGHT and len(graph.target) >= _QUICK
+            if odds and (odds.method == "exact" or is_close):
+                break
+        if odds is None:
+            assert cut
+            raise Unsolved(no_bound(self.rules, cut))
+        return odds
+
+    def highest(self, progress: Progress) -> Odds:
+        """Bound the best mean in floats, and count the smallest graph that comes close to it."""
+        tried: list[tuple[int, float]] = []
+        cut_off, cut = _CUT_OFFS[0], None
+        while True:
+            try:
+                graph, cut = self._graph(cut_off, progress)
+            except Unsolved as refusal:
+                raise Unsolved(no_bound(self.rules, cut)) if cut else refusal from None
+            if not cut:
+                break
+            low, plain, high = self._bracket(graph, progress)
+            tried.append((cut_off, plain))
+            close = (each for each, mean in tried if max(high - mean, mean - low) <= _CLOSE)
+            if enough := next(close, None):
+                graph = self._graph(enough, progress)[0]
+                break
+            if cut_off > limits.NUMBER // 8:
+                raise Unsolved(no_bound(self.rules, cut))
+            cut_off *= 2
+        odds = self._odds(graph)
+        assert odds
+        if not cut:
+            return odds
+        note = f"`{cut.name}` has no limit, but the best mean is within {_CLOSE:.6f} of this."
+        return odds._replace(method="bounded", notes=(*odds.notes, note))
+
+    def _graph(self, cut_off: int, progress: Progress) -> tuple[Graph, Var | None]:
         start = packed(self.rules, machine_for(self.asked.game).fresh(len(self.players)))
         search = Search(self.explorer.stop, cut_off=cut_off)
         return self.explorer.graph(start, search, progress=progress)
 
-    def odds(self, graph: Graph, cut: Var | None, cut_off: int) -> Odds | None:
-        """None if too much lies beyond the cut-off."""
+    def _leaves(self, graph: Graph) -> dict[int, Chances]:
         kept = zip(graph.kept.tolist(), graph.states, strict=True)
-        leaves = {node: self._answer(unpacked(self.rules, state)) for node, state in kept}
+        return {node: self._answer(unpacked(self.rules, state)) for node, state in kept}
+
+    def _bracket(self, graph: Graph, progress: Progress) -> list[float]:
+        """Return the best mean if what lies past the cut-off is the worst, is left out as `_odds`
+        leaves it out, or is the best."""
+        size, anyone = len(graph.kind), np.ones((len(self.players), 1))
+        ends = Valuation(anyone, 1e-3, np.zeros((size, 1)), np.zeros(size, np.int32))
+        ends.values[graph.kept, 0] = [float(_mean(each)) for each in self._leaves(graph).values()]
+        beyond, left_out = graph.kind == BEYOND, float(ends.values.min())
+        worths = (-limits.NUMBER, left_out, limits.NUMBER)
+        return [float(values_if(graph, ends, beyond, each, progress)[0, 0]) for each in worths]
+
+    def _odds(self, graph: Graph) -> Odds | None:
+        """Return None if too much lies beyond the cut-off."""
+        if len(graph.kind) > MEDIUM:
+            raise Unsolved(f"it has more than {MEDIUM:,} positions")
+        leaves = self._leaves(graph)
         worth = {node: _mean(chances) for node, chances in leaves.items()}
         beyond = (graph.kind == BEYOND).nonzero()[0].tolist()
         is_truth = self.asked.value.type is Type.TRUTH
@@ -139,11 +189,7 @@ class _Play:
 
         notes = [f"{_WHEN[self.moment]}{self._manner(graph, worth, beyond, best)}."]
         words = wording(self.asked, self.players, notes)
-        found = counted(words, {value: chance for value, chance in chances.items() if chance})
-        if cut and not is_truth:
-            note = f"This is the best of play that keeps `{cut.name}` within about {cut_off:,}."
-            return found._replace(method="bounded", notes=(*found.notes, note))
-        return found
+        return counted(words, {value: chance for value, chance in chances.items() if chance})
 
     def _manner(
         self, graph: Graph, worth: dict[int, Fraction], beyond: list[int], best: BestPlay

@@ -55,6 +55,8 @@ class Words(Functions):
                 return self._through(node, holds)
             case Said():
                 return Phrase(f"{node.words} is {'so' if holds else 'not so'}")
+            case tree.Call(arguments=(secret,)) if self.things.function(node) == "reveal":
+                return Phrase(f"{self.clause(secret, holds)} (which everyone is told)", Grip.COMMAS)
         return Phrase(self._flag(node, holds))
 
     def wild(self, wild: tree.Wild) -> str:

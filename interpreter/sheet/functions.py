@@ -49,7 +49,7 @@ class Functions(Sums):
             return Phrase(f"the number on {self.noun(given[0])}")
         if key == "reveal":
             inner = self.phrase(given[0], Grip.OPEN)
-            return Phrase(f"{inner}, which everyone is told,", Grip.COMMAS)
+            return Phrase(f"{inner} (which everyone is told)", Grip.COMMAS)
         if key == "common" and (boxes := self.things.constant(node)) and boxes.type is Type.BOXES:
             names = (self.things.speller.phrase(Type.BOX, each) for each in members(boxes.value))
             return Phrase(f"the boxes {listed(names, 'and')}", Grip.OPEN)

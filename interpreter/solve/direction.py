@@ -5,6 +5,7 @@ winner or puts a player out is shown to favour the same direction. The proof is 
 monotone functions: each expression gets the set of ways in which it can move as my score rises.
 """
 
+from dicelang.dsl.analysis.liveness import mark, reachable
 from dicelang.dsl.core.instructions import Branch, Decide, Instruction, Set
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import (
@@ -25,7 +26,6 @@ from dicelang.dsl.core.values import (
     Var,
     walk,
 )
-from dicelang.interpreter.solve.liveness import mark, reachable
 
 Trend = frozenset[int]  # for a set of players, rising means that I come into it
 FLAT, RISES, FALLS, EITHER = Trend(), Trend({1}), Trend({-1}), Trend({1, -1})

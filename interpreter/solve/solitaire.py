@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
+from dicelang.dsl.analysis import liveness
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import SEATS, Type
 from dicelang.interpreter.engine.machine import machine_for
-from dicelang.interpreter.solve import liveness
 
 
 def plays_alone(rules: Ruleset) -> bool:

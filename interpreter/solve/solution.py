@@ -3,7 +3,6 @@
 A position that no table holds is solved when it is asked about, as far as those that one does.
 """
 
-import math
 import threading
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -12,6 +11,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from dicelang.dsl.analysis import liveness
 from dicelang.dsl.core.instructions import Decide, Draw, Throw
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import ME, PLAYING, Type, Var, members
@@ -21,9 +21,9 @@ from dicelang.interpreter.kernel.native import PC
 from dicelang.interpreter.kernel.runner import packed, unpacked
 from dicelang.interpreter.kernel.store import Array
 from dicelang.interpreter.progress import Progress, silent
-from dicelang.interpreter.solve import liveness
 from dicelang.interpreter.solve.answer import Unsolved
 from dicelang.interpreter.solve.direction import best_score_sign
+from dicelang.interpreter.solve.exact.cutoff import ANY_GAIN, most_to_gain, no_bound, values_if
 from dicelang.interpreter.solve.exact.explorer import LARGE, MEDIUM, Explorer
 from dicelang.interpreter.solve.exact.graph import BEYOND, KNOWN, Graph, Search
 from dicelang.interpreter.solve.exact.standoff import standoffs
@@ -36,7 +36,7 @@ from dicelang.interpreter.solve.table import Facts, Table
 Goal = Literal["score", "turn", "win", "lead"]
 # The values of states at the start of a turn, a row for each, so that a search can stop there.
 Horizon = Callable[[Array], Array]
-_HEADROOM = 10  # times the most at stake within a cut-off, which is taken to bound all past it
+_KEPT = 100  # times the tolerance: the most doubt in a value that is kept for later
 _TOLERANCE = {"score": 5e-5, "turn": 5e-5, "win": 1e-7, "lead": 1e-3}
 _SPITE = 1e-7  # the weight of the others' chances: enough to break ties, and no more
 _WORTH_KEEPING = 100_000  # nodes; such a graph joins the stored table, until that is LARGE
@@ -151,7 +151,7 @@ class Solution:
         search = Search(layout.STOPS["turn"], cut_off=10_000)
         graph, cut = self.explorer.graph(start, search, progress=self.progress)
         if cut:
-            raise Unsolved(f"`{cut.name}` can grow without end before the first turn")
+            raise Unsolved(f"before the first turn, {no_bound(self.rules, cut)}")
         found = self._valuation(graph, 0)
         begun = graph.states[:, PC] != self._over
         graph.states[begun, PC] += 1  # past the mark
@@ -214,39 +214,52 @@ class Solution:
 
     def _solve(self, roots: Array, hero: int, opening: bool) -> tuple[Array, Array]:
         """Raise the cut-off until it is all one whether the best or the worst lies past it."""
-        rules, cut_off, bound = self.rules, self._first_cut_off, np.inf
+        rules, cut_off, bound, cut = self.rules, self._first_cut_off, np.inf, None
         score = rules.slot(rules.score, hero) if self.points else -1
+        prune = self.seats > 1 and not self.points
         while True:
-            search = Search(self._stop, score, cut_off, prune=self.seats > 1 and not self.points)
-            graph, cut = self.explorer.graph(roots, search, self.table.keys, self.progress)
-            graph.reward[:] *= self.sign
-            found, known = self._valuation(graph, hero), graph.kind == KNOWN
-            rows = self.table.keys.searchsorted(graph.key[known])
-            found.values[known], found.steps[known] = (part[rows] for part in self.table[1:])
-            found.values[graph.kept] = self._leaves(graph.states, hero)
-            beyond = graph.kind == BEYOND
-            if self.goal == "win":
-                found.values[beyond] = 1 / self.seats
+            search = Search(self._stop, score, cut_off, prune, keep_beyond=self.points)
+            try:
+                graph, cut = self.explorer.graph(roots, search, self.table.keys, self.progress)
+            except Unsolved as refusal:
+                raise Unsolved(f"{no_bound(rules, cut)}: {refusal}") if cut else refusal from None
+            graph, found, beyond = self._with_ends(graph, hero)
             sound = evaluate(graph, found, self.progress)
-            headroom = _headroom(graph, found, cut_off) if cut else 0
-            extremes = self._extremes(graph, found, beyond, headroom, hero) if cut else []
+            doubt = np.zeros(len(graph.kind))
+            if cut:
+                gain = ANY_GAIN
+                if self.points and self.sign > 0 and not self._horizon:
+                    gain = most_to_gain(self.explorer, search, cut, beyond)
+                doubt = self._doubt(graph, found, graph.kind == BEYOND, hero, gain)
             at_roots = found.values[graph.onward(0)]
-            before, bound = bound, _widest(at_roots, extremes)
+            before, bound = bound, float(doubt[graph.onward(0)].max())
             scale = max(at_roots.max(), 1e-30) if self.goal == "lead" else 1
-            if bound <= _TOLERANCE[self.goal] * scale:
+            if not cut or bound <= _TOLERANCE[self.goal] * scale:
                 break
             if cut_off > 2**28 or (bound >= 0.999 * before and len(graph.kind) > MEDIUM):
-                raise Unsolved(f"it has no best play: `{cut and cut.name}` can grow without end")
+                raise Unsolved(no_bound(rules, cut))
             cut_off *= 2
         if opening:
             facts = Facts(self.facts.positions + len(graph.kind) - 1, max(bound, self.facts.bound))
             if cut:
-                facts = facts._replace(
-                    cut=rules.variables.index(cut), cut_off=cut_off, headroom=headroom
-                )
+                facts = facts._replace(cut=rules.variables.index(cut), cut_off=cut_off)
             self.facts = self._with_doubts(facts, graph, found, sound, hero)
-        self._keep(graph, found, opening)
+        self._keep(graph, found, opening, doubt <= _KEPT * _TOLERANCE[self.goal])
         return at_roots, found.steps[graph.onward(0)]
+
+    def _with_ends(self, graph: Graph, hero: int) -> tuple[Graph, Valuation, Array]:
+        """Value the nodes at which the search stopped. Also return the states past the cut-off."""
+        is_leaf = graph.kind[graph.kept] != BEYOND
+        beyond = graph.states[~is_leaf]
+        graph = graph._replace(kept=graph.kept[is_leaf], states=graph.states[is_leaf])
+        graph.reward[:] *= self.sign
+        found, known = self._valuation(graph, hero), graph.kind == KNOWN
+        rows = self.table.keys.searchsorted(graph.key[known])
+        found.values[known], found.steps[known] = (part[rows] for part in self.table[1:])
+        found.values[graph.kept] = self._leaves(graph.states, hero)
+        if self.goal == "win":
+            found.values[graph.kind == BEYOND] = 1 / self.seats
+        return graph, found, beyond
 
     @cached_property
     def _first_cut_off(self) -> int:
@@ -257,21 +270,16 @@ class Solution:
         numbers = {var for var in live if var.type is Type.NUMBER}
         return max(64, 2 * liveness.largest_constant(self.rules, numbers))
 
-    def _extremes(
-        self, graph: Graph, given: Valuation, unknown: Array, headroom: int, hero: int
-    ) -> list[Array]:
-        """The values of the roots if the best lies at the unknown nodes, and if the worst does."""
+    def _doubt(
+        self, graph: Graph, given: Valuation, unknown: Array, hero: int, gain: float = ANY_GAIN
+    ) -> Array:
+        """Return how far each value moves if the best, or the worst, lies at the unknown nodes."""
         best = (np.arange(self._columns) == hero % self._columns).astype(float)
         worst = (1 - best) / max(1, self._columns - 1)
-        graph = graph._replace(last=graph.last.copy())
-        graph.last[unknown] = graph.first[unknown]
-        extremes = []
-        for extreme in (headroom, -headroom) if self.points else (best, worst):
-            found = given._replace(values=given.values.copy(), steps=given.steps.copy())
-            found.values[graph.first < graph.last], found.values[unknown] = 0, extreme
-            evaluate(graph, found, self.progress)
-            extremes.append(found.values[graph.onward(0)])
-        return extremes
+        extremes = (gain, -ANY_GAIN) if self.points else (best, worst)
+        trials = (values_if(graph, given, unknown, worth, self.progress) for worth in extremes)
+        doubt: Array = np.maximum(*(np.abs(trial - given.values).max(axis=1) for trial in trials))
+        return doubt
 
     def _with_doubts(
         self, facts: Facts, graph: Graph, found: Valuation, sound: Array, hero: int
@@ -280,14 +288,15 @@ class Solution:
         if len(waiting := standoffs(graph, sound)):
             if self.points:
                 raise Unsolved("two players would each wait for the other for ever")
-            extremes = self._extremes(graph, found, waiting, 0, hero)
-            if (gap := _widest(found.values[graph.onward(0)], extremes)) > _TOLERANCE["win"]:
+            gap = float(self._doubt(graph, found, waiting, hero)[graph.onward(0)].max())
+            if gap > _TOLERANCE["win"]:
                 facts = facts._replace(bound=facts.bound + gap, standoff=True)
         totals = np.unique(found.values[graph.kept].sum(axis=1).round(9))
         return facts._replace(uneven=self.goal == "win" and len(totals) > 1)
 
-    def _keep(self, graph: Graph, found: Valuation, opening: bool) -> None:
-        inside = graph.first < graph.last
+    def _keep(self, graph: Graph, found: Valuation, opening: bool, sure: Array) -> None:
+        """Values near a cut-off are not `sure`, and are solved afresh if play ever gets there."""
+        inside = (graph.first < graph.last) & sure
         inside[0] = False
         solved = graph.key[inside], found.values[inside], found.steps[inside]
         large = len(graph.kind) > _WORTH_KEEPING and len(self.table.keys) < LARGE
@@ -297,12 +306,3 @@ class Solution:
             self.table = self.table.joined(*solved)
             self._recent.table = Table.empty(self._columns)
             store.write_arrays(self._name, self.table._asdict() | {"facts": np.array(self.facts)})
-
-
-def _headroom(graph: Graph, found: Valuation, cut_off: int) -> int:
-    at_stake = max(cut_off, np.abs(found.values).max(), np.abs(graph.reward).max(initial=0))
-    return _HEADROOM * math.ceil(at_stake)
-
-
-def _widest(values: Array, others: list[Array]) -> float:
-    return max((float(np.abs(other - values).max()) for other in others), default=0.0)

@@ -2,12 +2,12 @@
 
 from contextlib import suppress
 
+from dicelang.dsl.analysis import liveness
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.diagnostics import DicelangError, listed
 from dicelang.interpreter.engine.machine import machine_for
 from dicelang.interpreter.kernel.assembly import NoKernel
 from dicelang.interpreter.progress import Progress, silent
-from dicelang.interpreter.solve import liveness
 from dicelang.interpreter.solve.answer import Answer, Unsolved
 from dicelang.interpreter.solve.direction import score_direction
 from dicelang.interpreter.solve.exact.explorer import LARGE, MEDIUM
@@ -97,9 +97,8 @@ def _method(solution: Solution) -> str:
     method = f"value iteration over {facts.positions:,} positions"
     if facts.cut >= 0:
         name = solution.rules.variables[facts.cut].name
-        method += f", with `{name}` cut off at {facts.cut_off:,}; the bound "
-        assumed = f"takes at most {facts.headroom:,} to be gained or lost past that"
-        method += assumed if solution.points else "holds whoever wins past that"
+        method += f", with `{name}` cut off at {facts.cut_off:,}"
+        method += "; the bound holds whatever happens past that"
     return method
 
 

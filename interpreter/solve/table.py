@@ -36,19 +36,17 @@ class Facts(NamedTuple):
     bound: float = 0.0
     cut: int = -1  # the place among the variables of one that was cut off
     cut_off: int = 0
-    headroom: int = 0  # the most points that are taken to be gained or lost past it
     standoff: bool = False  # the bound is for who gives way
     uneven: bool = False  # the payoffs do not always add up to the same
 
     @staticmethod
     def from_array(stored: Array) -> "Facts":
-        positions, bound, cut, cut_off, headroom, standoff, uneven = stored.tolist()
+        positions, bound, cut, cut_off, standoff, uneven = stored.tolist()
         return Facts(
             int(positions),
             bound,
             int(cut),
             int(cut_off),
-            int(headroom),
             bool(standoff),
             bool(uneven),
         )

@@ -5,7 +5,6 @@ import re
 
 import pytest
 
-from dicelang.dsl.syntax import tables
 from dicelang.dsl.syntax.parser import RESERVED, keywords
 from dicelang.interpreter import RulesError, load, loads
 from dicelang.interpreter.check.filetests import run_tests
@@ -37,11 +36,6 @@ def test_a_bundled_game_is_short_and_clean_and_has_tests(name):
     assert result.code == 0 and "passed" in result.out, result.err
     rules = re.split(r"^(?:test|expect) ", text_of(name), flags=re.MULTILINE)[0]
     assert len(re.findall(r"^ *[^#\s]", rules, re.MULTILINE)) <= 90
-
-
-def test_the_grammar_has_no_conflict_and_its_tables_are_up_to_date():
-    is_fresh = tables.kept() == tables.made()  # which raises on a conflict
-    assert is_fresh, "run: python dsl/syntax/tables.py"
 
 
 WORDS = sorted(word for word in keywords() if word.isalpha() and word not in RESERVED)

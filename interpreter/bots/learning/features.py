@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dicelang.dsl.analysis.liveness import SIZE, liveness
 from dicelang.dsl.core.instructions import Decide, Draw, Mark, Throw
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import ME, MEMBER, OFFERED, PC, SEATS, Type, Var
@@ -16,7 +17,6 @@ from dicelang.interpreter.bots.routes import live_to_the_end
 from dicelang.interpreter.kernel import native
 from dicelang.interpreter.kernel.native import count, inlined, mix, picked_up
 from dicelang.interpreter.kernel.store import Array
-from dicelang.interpreter.solve.liveness import SIZE, liveness
 
 # How a variable is read. A SERIES is a set of numbers, whose size and ends also count.
 NUMBER, LABEL, PLAYER, SET, SERIES, PLAYERS, DICE, UNTHROWN = range(8)

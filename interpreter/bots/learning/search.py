@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dicelang.dsl.analysis.liveness import SIZE
 from dicelang.dsl.core.instructions import Decide, Draw, Mark, Throw
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import THROWS
@@ -36,7 +37,6 @@ from dicelang.interpreter.kernel.native import (
 )
 from dicelang.interpreter.kernel.runner import Runner
 from dicelang.interpreter.kernel.store import Array
-from dicelang.interpreter.solve.liveness import SIZE
 
 # Kinds of node. ROOTS is node 0, with an edge to each position that was asked about. SEALED is
 # another player's sealed move, for which any one will do. NEXT_THROW is a leaf until the next pass.

@@ -1,19 +1,20 @@
 """Build graphs of positions within a budget, and refuse at once what is clearly too large."""
 
 from collections.abc import Collection, Mapping
+from copy import copy as shallow_copy
 from math import prod
 
 import numpy as np
 
+from dicelang.dsl.analysis import liveness
 from dicelang.dsl.core.ruleset import Ruleset
-from dicelang.dsl.core.values import FLOW, Var
+from dicelang.dsl.core.values import FLOW, SEATS, Var
 from dicelang.dsl.diagnostics import listed
 from dicelang.interpreter.kernel import layout
 from dicelang.interpreter.kernel.native import PC, call, compiled, copy
 from dicelang.interpreter.kernel.runner import Runner, kernel_for
 from dicelang.interpreter.kernel.store import Array
 from dicelang.interpreter.progress import Progress, silent
-from dicelang.interpreter.solve import liveness
 from dicelang.interpreter.solve.answer import Unsolved
 from dicelang.interpreter.solve.exact.graph import (
     CHANCE,
@@ -32,6 +33,7 @@ from dicelang.interpreter.solve.exact.graph import (
     fingerprint,
     key_of,
 )
+from dicelang.interpreter.solve.keys import SLOT, SPENT_BY, key_rows
 
 SMALL, MEDIUM, LARGE = 2**15, 2**19, 2**23  # nodes; a search that outgrows one tries the next
 _EDGES_EACH = 6
@@ -55,7 +57,7 @@ class Explorer:
         self.rules, self.seats, self.kernel = rules, seats, kernel_for(rules)
         self.live = liveness.liveness(rules, sinks, reward)
         watched = {var for own in sinks.values() for var in own}
-        self.starts, self.rows = liveness.keys(rules, self.live, seats, watched)
+        self.starts, self.rows = key_rows(rules, self.live, seats, watched)
         self.stop = sum(layout.STOPS.get(kind, 0) for kind in sinks)
         self._most, self._room = most, SMALL
 
@@ -65,6 +67,13 @@ class Explorer:
 
     def key(self, state: Array) -> int:
         return key_of(self.runner.context, self.kernel.dice, self.starts, self.rows, state)
+
+    def forgetting(self, var: Var) -> "Explorer":
+        """Return an explorer for which positions that differ only in this variable are one."""
+        other = shallow_copy(self)
+        other.rows, other._most, other._room = self.rows.copy(), MEDIUM, SMALL
+        other.rows[np.isin(self.rows[:, SLOT], self._slots(var)), SPENT_BY] = SEATS.index
+        return other
 
     def graph(
         self, roots: Array, search: Search, known: Array = _NOTHING, progress: Progress = silent

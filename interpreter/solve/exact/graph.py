@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dicelang.dsl.analysis.liveness import SIZE
 from dicelang.interpreter.kernel import layout
 from dicelang.interpreter.kernel.native import (
     ME,
@@ -27,7 +28,7 @@ from dicelang.interpreter.kernel.native import (
     play,
 )
 from dicelang.interpreter.kernel.store import Array
-from dicelang.interpreter.solve.liveness import CAN_GROW, LEVEL, SIZE, SLOT, SPENT_BY
+from dicelang.interpreter.solve.keys import CAN_GROW, LEVEL, SLOT, SPENT_BY
 
 # The kinds of node. A position may lie BEYOND the cut-off, or be KNOWN from a table.
 CHANCE, DECISION, LEAF, BEYOND, KNOWN = range(5)
@@ -67,6 +68,7 @@ class Search(NamedTuple):
     cut_off: int = 2**60  # how far a number may move from where it starts
     prune: bool = False  # a move that takes the whole win on the spot is the only one looked at
     skip: int = 0  # a bit for each action whose moves are left out
+    keep_beyond: bool = False  # the states past the cut-off are kept as well
 
 
 class Workspace(NamedTuple):
@@ -80,14 +82,14 @@ class Workspace(NamedTuple):
 
 @inlined
 def fingerprint(context: Array, dice: Array, starts: Array, rows: Array, state: Array) -> int:
-    """`starts` and `rows` are from `liveness.keys`."""
-    key = state[PC]
+    """`starts` and `rows` are from `key_rows`."""
+    key = mix(context[layout.SALT], state[PC])
     for row in range(starts[state[PC]], starts[state[PC] + 1]):
         value = state[rows[row, SLOT]]
         if rows[row, LEVEL] == SIZE:
             value = picked_up(context, dice, value)
         key = mix(key, 0 if _is_spent(rows, row, state) else value)
-    return mix(key, 0)
+    return key
 
 
 @compiled
@@ -211,7 +213,8 @@ def explore(
                     copy(work.states[depth], after)
                     work.nodes[depth] = new
                     counts[DEPTH] += 1
-                if kind[new] == LEAF or (search.skip and kind[new] == DECISION):
+                is_beyond = search.keep_beyond and kind[new] == BEYOND
+                if kind[new] == LEAF or is_beyond or (search.skip and kind[new] == DECISION):
                     copy(states[held], after)
                     kept[held] = new
                     counts[KEPT] += 1

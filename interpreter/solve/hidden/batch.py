@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dicelang.dsl.analysis import liveness
 from dicelang.dsl.core.instructions import written
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import ASKER, ME, PC, Var
@@ -17,8 +18,8 @@ from dicelang.interpreter.kernel import layout, native, store
 from dicelang.interpreter.kernel.native import call, compiled, copy, inlined, mix
 from dicelang.interpreter.kernel.runner import Runner, kernel_for
 from dicelang.interpreter.kernel.store import Array
-from dicelang.interpreter.solve import liveness
 from dicelang.interpreter.solve.exact.graph import fingerprint
+from dicelang.interpreter.solve.keys import key_rows
 
 ALL_SEEING, MOVER = 0, -1  # viewers; any other is a set of seats that must all have seen a thing
 _FALL = -1  # in place of a move's action: the next word is a way for a die to come
@@ -31,7 +32,7 @@ _ASKER = ASKER.index
 
 
 class Secrets(NamedTuple):
-    """Where secrets are kept, and (as in `liveness.keys`) what tells states apart."""
+    """Where secrets are kept, and (as in `key_rows`) what tells states apart."""
 
     places: Array
     dice: Array
@@ -62,7 +63,7 @@ class Batch:
             _places(rules, seats),
             self.kernel.dice,
             len(rules.packing.sides),
-            *liveness.keys(rules, live, seats, rules.payoff.reads),
+            *key_rows(rules, live, seats, rules.payoff.reads),
         )
 
     @property
@@ -113,7 +114,7 @@ class Batch:
 
     def heard(self, states: Array, rows: Array, moves: Array) -> Array:
         """`as_heard` for each move that `options` gave."""
-        names, examples, which = np.unique(hashed(*moves.T), True, True)
+        names, examples, which = np.unique(hashed(store.salt(self.rules), *moves.T), True, True)
         for name, example in zip(names.tolist(), examples, strict=True):
             if name not in self._heard:
                 place = example - rows.searchsorted(rows[example])

@@ -25,7 +25,6 @@ from dicelang.interpreter.solve.race.classes import SHAPE, Classes
 from dicelang.interpreter.solve.race.positions import (
     DRAWN,
     EXITS,
-    FALLEN,
     FIRST,
     FROM,
     LOST,
@@ -260,11 +259,8 @@ def _gather(
             given[place + UPPER], ways = 1.0, game.spans[member[EXITS], FROM]
             for way in range(ways, ways + count - 1):
                 link, place = link_at(links, member, exits[way]), place + WIDTH
-                fallen, link = link >= FALLEN, 2 * game.of_position[link % FALLEN >> 1] + (link & 1)
-                if fallen:
-                    report[_BEHIND] = True
-                    given[place + UPPER] = _linked(values.before, link, UPPER)
-                elif first <= link < end:
+                link = 2 * game.of_position[link >> 1] + (link & 1)
+                if first <= link < end:
                     inner[inside, 0], inner[inside, 1], inside = place, link, inside + 1
                     if busts[bound - first] < first:
                         busts[bound - first] = busts[bound - first + 1] = link

@@ -22,7 +22,6 @@ from dicelang.interpreter.kernel.vectors import WIDTH
 from dicelang.interpreter.progress import Progress, cores
 from dicelang.interpreter.solve.race.positions import (
     EXITS,
-    FALLEN,
     FIRST,
     FROM,
     MINE,
@@ -109,7 +108,7 @@ def _signatures(game: Positions, shapes: Array, progress: Progress) -> tuple[Arr
     """With whether each position is a last turn, whose every exit ends the game."""
     found = game.found
     signs, last = np.zeros(len(found), np.int64), np.zeros(len(found), bool)
-    signs[:FIRST], last[:FIRST] = np.arange(FIRST), True
+    signs[:FIRST], last[:FIRST] = np.arange(FIRST) ^ store.salt(game.structure.rules), True
     count = 0
     while count < (count := len(np.unique(signs))):
         refined = signs.copy()
@@ -141,7 +140,7 @@ def _refine(
         start = spans[position[EXITS], FROM]
         for way in range(start, spans[position[EXITS], TO]):
             link = link_at(links, position, exits[way])
-            number = link % FALLEN >> 1
+            number = link >> 1
             furthest = max(furthest, number)
             total += mix(signs[number], 2 * (way - start) + link - 2 * number)
         last[at] = furthest < FIRST

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dicelang.dsl.analysis.liveness import SIZE
 from dicelang.interpreter.kernel import layout
 from dicelang.interpreter.kernel.native import (
     ME,
@@ -28,7 +29,6 @@ from dicelang.interpreter.kernel.runner import Runner
 from dicelang.interpreter.kernel.store import Array
 from dicelang.interpreter.solve.answer import Unsolved
 from dicelang.interpreter.solve.exact.graph import find
-from dicelang.interpreter.solve.liveness import SIZE
 from dicelang.interpreter.solve.race.structure import Structure
 
 CHANCE, CHOICE, EXIT, BEYOND = range(4)
@@ -64,7 +64,7 @@ class Graph(NamedTuple):
 
 @inlined
 def fingerprint(context: Array, dice: Array, mask: Array, state: Array) -> int:
-    key: int = state[PC]
+    key = mix(context[layout.SALT], state[PC])
     for slot in range(len(state)):
         level = mask[state[PC], slot]
         if level:
@@ -164,7 +164,7 @@ def _explore(
         if crowded or used[NODES] + ways > len(kind) or used[EDGES] + ways > len(graph.target):
             return _FULL
         kind[node], graph.first[node] = CHANCE if throws else CHOICE, used[EDGES]
-        key_of_gains = mix(state[scores[0]], state[scores[1]])
+        key_of_gains = mix(mix(context[layout.SALT], state[scores[0]]), state[scores[1]])
         for way in range(ways):
             copy(after, state)
             if throws:

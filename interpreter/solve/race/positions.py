@@ -26,8 +26,7 @@ from dicelang.interpreter.solve.race.turns import Built, Turns
 OFF_GRID, LOST, DRAWN, WON, FIRST = range(1, 6)  # 0 is no position; FIRST is the start of the game
 MODE, MINE, THEIRS, EXITS = range(4)  # the columns of `positions`; EXITS is a row of `spans`
 TURN, FROM, TO = range(3)  # of `spans`: which turn it is, and its rows of `exits`
-ENDING, MY_GAIN, THEIR_GAIN, FLOOR = range(4)  # of `exits`, in cells
-FALLEN = 1 << 30  # added to a link: the player's score is really lower than it is there
+ENDING, MY_GAIN, THEIR_GAIN = range(3)  # of `exits`, in cells
 _FINE, _MISFIT, _WAITS, _UNSHARED, _FULL = range(5)  # what `_follow` says
 _REFUSALS = {
     _WAITS: "play goes on after a score has decided how a turn ends",
@@ -42,18 +41,13 @@ _TURN = layout.STOPS["turn"]
 
 
 class Grid(NamedTuple):
-    """Scores from `lowest` by `step`. Past a side that is `closed`, nothing is known.
-
-    But with a `floor`, a player who falls below it is taken to be no better off than on it.
-    Otherwise an upper bound would have them lose points on purpose, to reach the unknown.
-    """
+    """Scores from `lowest` by `step`. Past a side that is `closed`, nothing is known."""
 
     lowest: int
     step: int
     size: int
     closed_below: bool
     closed_above: bool
-    floor: bool = False
 
     @property
     def highest(self) -> int:
@@ -100,7 +94,7 @@ class Positions:
             mode_keys=np.zeros(self.room, np.int64),
             mode_table=np.zeros(2 * _MODES, np.int32),
         )
-        self.spans, self.exits = np.zeros((0, 3), np.int64), np.zeros((0, 4), np.int32)
+        self.spans, self.exits = np.zeros((0, 3), np.int64), np.zeros((0, 3), np.int32)
         self.endings = np.zeros_like(self.chart.modes)
         self.ending_numbers: dict[int, int] = {}
         self._span_numbers: dict[tuple[int, Setting], int] = {}
@@ -173,8 +167,7 @@ class Positions:
         self.endings[numbers] = ended
         span = list(self.built).index(name), len(self.exits), len(self.exits) + len(numbers)
         self.spans = np.vstack([self.spans, span])
-        floor = np.full(len(numbers), 0 if self.grid.floor else -FALLEN)
-        rows = np.column_stack([numbers, turn.gains // step, floor]).astype(np.int32)
+        rows = np.column_stack([numbers, turn.gains // step]).astype(np.int32)
         self.exits = np.vstack([self.exits, rows])
 
 
@@ -206,10 +199,9 @@ def run_ending(context: Array, state: Array) -> int:
 def link_at(links: Array, position: Array, way_out: Array) -> int:
     """Where a position's exit leads; 0 if that has yet to be found."""
     mine, theirs = position[MINE] + way_out[MY_GAIN], position[THEIRS] + way_out[THEIR_GAIN]
-    fallen, mine = mine < way_out[FLOOR], max(mine, way_out[FLOOR])
     if not (0 <= mine < links.shape[2] and 0 <= theirs < links.shape[1]):
         return 2 * OFF_GRID
-    link: int = links[way_out[ENDING], theirs, mine] + FALLEN * fallen
+    link: int = links[way_out[ENDING], theirs, mine]
     return link
 
 
@@ -269,7 +261,7 @@ def _follow(
         span = batch[at, EXITS]
         for way in range(spans[span, FROM], spans[span, TO]):
             ending = exits[way, ENDING]
-            mine = max(batch[at, MINE] + exits[way, MY_GAIN], exits[way, FLOOR])
+            mine = batch[at, MINE] + exits[way, MY_GAIN]
             theirs = batch[at, THEIRS] + exits[way, THEIR_GAIN]
             inside = 0 <= mine < grid.size and 0 <= theirs < grid.size
             if inside and links[ending, theirs, mine]:

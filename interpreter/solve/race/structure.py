@@ -12,6 +12,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from dicelang.dsl.analysis import liveness
 from dicelang.dsl.core.builtins import Fault
 from dicelang.dsl.core.instructions import (
     Branch,
@@ -31,7 +32,6 @@ from dicelang.dsl.core.values import (
     MYSELF,
     NO,
     PC,
-    WINNERS,
     Const,
     Expr,
     Read,
@@ -42,7 +42,6 @@ from dicelang.dsl.core.values import (
 )
 from dicelang.interpreter.engine.machine import machine_for
 from dicelang.interpreter.kernel.store import Array
-from dicelang.interpreter.solve import liveness
 from dicelang.interpreter.solve.answer import Unsolved
 
 Setting = tuple[int | None, ...]  # None where working a value out is a fault
@@ -89,17 +88,6 @@ class Structure:
         self.growing = np.array(
             sorted({*self.scores, *(slot for var in numbers for slot in rules.slots(var, 2))})
         )
-
-    def lower_is_no_use(self) -> bool:
-        """Whether the rules look at a score only to see who has won, or has got far enough."""
-        rules, score = self._given, self.score
-        rising = {each.span for each in rules.thresholds if liveness.counted_by(each) is score}
-        for at, step in enumerate(rules.code):
-            starts_or_ends = isinstance(step, Set) and (not step.span or step.var is WINNERS)
-            looks = any(score in value.reads for value in self._inputs(at))
-            if looks and not (starts_or_ends or step.span in rising):
-                return False
-        return True
 
     def setting(self, state: list[int]) -> Setting:
         """Of a state of the plain machine, at the start of a turn or within one."""

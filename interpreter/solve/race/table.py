@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dicelang.dsl.analysis.pots import where_it_grows
 from dicelang.dsl.core.ruleset import Ruleset
-from dicelang.dsl.diagnostics import RulesError
 from dicelang.interpreter.kernel import store
 from dicelang.interpreter.kernel.assembly import NoKernel
 from dicelang.interpreter.kernel.native import ME, compiled, mix
@@ -20,14 +20,12 @@ from dicelang.interpreter.kernel.runner import unpacked
 from dicelang.interpreter.kernel.store import Array
 from dicelang.interpreter.progress import Progress
 from dicelang.interpreter.solve.answer import Answer, Unsolved
-from dicelang.interpreter.solve.direction import score_direction
 from dicelang.interpreter.solve.race.bounds import solve_bounds
 from dicelang.interpreter.solve.race.classes import classify
 from dicelang.interpreter.solve.race.positions import (
     FIRST,
     MINE,
     MODE,
-    MY_GAIN,
     THEIRS,
     Grid,
     Misfit,
@@ -57,8 +55,7 @@ PATIENT, BRISK = Effort(100_000_000, 1e12), Effort(12_000_000, 3e10)
 class Table(NamedTuple):
     """`keys` are of the positions, sorted, and `classes` their rows of `bounds`.
 
-    `start` is the bounds for the first seat in a new game. `floor` holds the grid's, if play
-    can fall through it. `turns` has the first turns that were found.
+    `start` is the bounds for the first seat in a new game. `turns` has the first turns found.
     """
 
     keys: Array
@@ -66,7 +63,6 @@ class Table(NamedTuple):
     bounds: Array
     start: Array
     cut_off: Array
-    floor: Array
     turns: Built
 
     @property
@@ -84,11 +80,9 @@ def solve_race(rules: Ruleset, fresh: bool, progress: Progress) -> Answer:
     table = table_for(Structure(rules), PATIENT, progress, fresh)
     value, count = float(table.start.mean()), len(table.bounds) - FIRST
     method = f"a race: turns valued from the finish back, for {count:,} different positions"
-    if table.error <= _EXACT and not len(table.floor):
+    if table.error <= _EXACT:
         return Answer(value, method, True)
     method += "; the bound holds whoever wins past a cut-off"
-    if len(table.floor):
-        method += f", but takes a score below {table.floor[0]:,} to be no better than that"
     return Answer(value, method, False, table.error)
 
 
@@ -120,10 +114,12 @@ def _solve_closely(structure: Structure, effort: Effort, progress: Progress) -> 
                     table = _solve(structure, care, BRISK, progress)
     except NoKernel as why:
         raise Unsolved(str(why)) from None
-    except RulesError:
-        raise Unsolved("some way of playing meets a fault in the rules") from None
     if table.error > _USABLE:
-        raise Unsolved("too much hangs on play that goes on for ever, or on scores with no limit")
+        span = where_it_grows(structure.rules, structure.score)
+        raise Unsolved(
+            "too much hangs on play that goes on for ever, or on scores with no limit"
+            + (f", which change at {span}" if span else "")
+        )
     return table
 
 
@@ -141,7 +137,6 @@ def _solve(structure: Structure, care: int, effort: Effort, progress: Progress) 
     found = game.found[FIRST:]
     cells = grid.lowest + grid.step * found[:, [MINE, THEIRS]].astype(np.int64)
     keys = position_keys(game.chart.mode_keys[found[:, MODE]], cells)
-    falls = grid.floor and int(found[:, MINE].min() + game.exits[:, MY_GAIN].min()) < 0
     order, first = keys.argsort(), bounds[classes.of_position[FIRST]]
     return Table(
         keys=keys[order],
@@ -149,7 +144,6 @@ def _solve(structure: Structure, care: int, effort: Effort, progress: Progress) 
         bounds=bounds,
         start=1 - first[::-1] if start[ME] else first,
         cut_off=np.array(turns.cut_off),
-        floor=np.array([grid.lowest] * falls, np.int64),
         turns=dict(list(built.items())[:_TURNS_KEPT]),
     )
 
@@ -163,8 +157,6 @@ def _charted(
     lowest, highest = min(*scores, structure.target), max(*scores, structure.target)
     step = math.gcd(scores[0] - scores[1], *turn.gains.ravel().tolist()) or highest - lowest or 1
     grid, room = _grid(scores[0], step, lowest, highest, False, False), math.inf
-    more_is_better = forward == score_direction(structure.rules) == 1
-    more_is_better = more_is_better and structure.lower_is_no_use()
 
     def reach() -> int:
         gains = (int((forward * each.gains).max(initial=0)) for each in built.values())
@@ -184,9 +176,8 @@ def _charted(
         if misfit.score > grid.highest if forward > 0 else misfit.score < grid.lowest:
             room = margin = care * max(reach(), jump)
         else:
-            margin = care * _SETBACKS * jump
+            margin = care * max(_SETBACKS * jump, highest - lowest)
         grid = _refitted(grid, misfit.score, margin)
-        grid = grid._replace(floor=grid.closed_below and more_is_better)
 
 
 def _grid(through: int, step: int, lowest: int, highest: int, below: bool, above: bool) -> Grid:

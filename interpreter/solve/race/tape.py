@@ -96,8 +96,12 @@ def _merge(
             for at in range(start, used):
                 keys[node] += mix(child[at], 0)
             place = find(table, keys, keys[node])
-            if table[place]:
-                same[node], used = table[place], start
+            twin = table[place]
+            alike = twin > 0 and end[twin] - begin[twin] == used - start
+            for at in range(begin[twin], end[twin] if alike else 0):
+                alike &= start <= mark[child[at]] < used and child[mark[child[at]]] == child[at]
+            if alike:
+                same[node], used = twin, start
             else:
                 table[place] = node
     return _Merged(same, begin, end, child, weight)

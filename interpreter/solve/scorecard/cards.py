@@ -12,6 +12,7 @@ import numpy as np
 
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import FLOW
+from dicelang.interpreter.kernel import store
 from dicelang.interpreter.kernel.store import Array
 from dicelang.interpreter.progress import Progress, cores
 from dicelang.interpreter.solve.answer import Unsolved
@@ -38,13 +39,14 @@ class CardTable(NamedTuple):
     keys: Array  # sorted
     values: Array  # a row for each card; the last lane holds for any higher counter too
     slots: Array  # that make a card
+    salt: Array  # of the keys
     counter: Array  # its slot, if there is one
     flags: Array  # the slots that say which of its thresholds have been reached,
     bonuses: Array  # and what each pays
 
     def places(self, states: Array) -> tuple[Array, Array]:
         """The row and lane of each state of a game for one. Raises Unsolved."""
-        keys = keys_of_cards(states, self.slots)
+        keys = keys_of_cards(states, self.slots, int(self.salt))
         rows = np.minimum(self.keys.searchsorted(keys), len(self.keys) - 1)
         if (self.keys[rows] != keys).any():
             raise Unsolved("this card cannot come up in a game for one")
@@ -71,7 +73,7 @@ class Cards:
     def __init__(self, turn: Turn, progress: Progress) -> None:
         self.turn, self.progress, self.sign = turn, progress, best_score_sign(turn.rules)
         self.layers: list[list[Endings]] = []
-        self._keys = [keys_of_cards(turn.first[None], turn.slots)]
+        self._keys = [keys_of_cards(turn.first[None], turn.slots, store.salt(turn.rules))]
         cards, work = turn.first[turn.slots[: len(turn.card)]][None], 0
         turns = turn.rules.rounds or len(turn.rules.boxes)
         with ThreadPoolExecutor(cores()) as pool:
@@ -136,6 +138,7 @@ class Cards:
             keys=keys[order],
             values=np.log(values[order]) / daring if daring else values[order],
             slots=turn.slots,
+            salt=np.array(store.salt(turn.rules)),
             counter=np.array([turn.sites.counter] if turn.counter else [], np.int64),
             flags=np.array([turn.rules.slot(tier.reached) for tier in tiers], np.int64),
             bonuses=np.array([self.sign * tier.bonus for tier in tiers], float),

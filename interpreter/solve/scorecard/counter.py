@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dicelang.dsl.analysis import liveness
 from dicelang.dsl.core.instructions import Branch, Decide, Draw, Mark, Set, Throw, written
 from dicelang.dsl.core.ruleset import Ruleset, Threshold
 from dicelang.dsl.core.values import ME, MYSELF, PC, PLAYING, SEATS, Const, Op, Read, Type, Var
 from dicelang.dsl.diagnostics import RulesError
 from dicelang.interpreter.engine.machine import machine_for
 from dicelang.interpreter.kernel.store import Array
-from dicelang.interpreter.solve import liveness
 
 REACH = 1024  # bonuses are worked out for totals below this
 _SAME_IN_EVERY_GAME = {SEATS, ME, PLAYING}  # for one who is never put out

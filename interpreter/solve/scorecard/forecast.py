@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from dicelang.dsl.analysis import liveness
 from dicelang.dsl.core.instructions import Mark, Set
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import FLOW, ME, NEXT, PLAYED, PLAYING, ROUND, WINNERS, Op, Type, walk
@@ -17,7 +18,6 @@ from dicelang.interpreter.kernel.native import PC
 from dicelang.interpreter.kernel.runner import kernel_for, packed
 from dicelang.interpreter.kernel.store import Array
 from dicelang.interpreter.progress import Progress
-from dicelang.interpreter.solve import liveness
 from dicelang.interpreter.solve.answer import Unsolved
 from dicelang.interpreter.solve.direction import score_direction
 from dicelang.interpreter.solve.scorecard.cards import Cards, CardTable

@@ -57,18 +57,18 @@ class Endings(NamedTuple):
 
 
 @inlined
-def _card_key(state: Array, slots: Array) -> int:
-    key = 0
+def _card_key(state: Array, slots: Array, salt: int) -> int:
+    key = salt
     for slot in slots:
-        key = (key ^ key >> 29) * 0x1E3779B97F4A7C15 + state[slot]
-    return mix(key, 0)
+        key = mix(key, state[slot])
+    return key
 
 
 @compiled
-def keys_of_cards(states: Array, slots: Array) -> Array:
+def keys_of_cards(states: Array, slots: Array, salt: int) -> Array:
     keys = np.empty(len(states), np.int64)
     for at in range(len(states)):
-        keys[at] = _card_key(states[at], slots)
+        keys[at] = _card_key(states[at], slots, salt)
     return keys
 
 
@@ -90,7 +90,7 @@ def end_turns(
     table = np.zeros(2 * len(keys), np.int32)  # of next cards
     seen, marks = np.zeros(4096, np.int32), np.zeros(OUTCOMES + 2, np.int64)  # a card's outcomes
     state, after, options = sites.states[0].copy(), sites.states[0].copy(), np.empty_like(moves)
-    context[layout.STOP] = _NEXT_TURN
+    context[layout.STOP], salt = _NEXT_TURN, context[layout.SALT]
     picks, news, outcomes = 0, 1, 0
     for card in range(len(cards)):
         found.bounds[card], seen[:] = outcomes, 0
@@ -121,7 +121,7 @@ def end_turns(
                     status = call(layout.RUN, context, after)
                 if status != layout.MARK and status != layout.OVER:
                     return status if status < 0 else MISFIT, 0, 0
-                key = _card_key(after, slots) if status == layout.MARK else 0
+                key = _card_key(after, slots, salt) if status == layout.MARK else salt
                 points = after[sites.score] - state[sites.score]
                 rise = after[sites.counter] if sites.counter else 0
                 mark = mix(key + rise, points)

@@ -7,6 +7,7 @@ checked as the work is done; if one fails, Misfit says that the general method m
 
 import numpy as np
 
+from dicelang.dsl.analysis import liveness
 from dicelang.dsl.core.instructions import Decide, Draw, Throw, written
 from dicelang.dsl.core.ruleset import Action, Ruleset
 from dicelang.dsl.core.values import OFFERED, Var
@@ -15,7 +16,6 @@ from dicelang.interpreter.kernel import layout
 from dicelang.interpreter.kernel.native import PC
 from dicelang.interpreter.kernel.runner import packed
 from dicelang.interpreter.kernel.store import Array
-from dicelang.interpreter.solve import liveness
 from dicelang.interpreter.solve.answer import Unsolved
 from dicelang.interpreter.solve.exact.cycles import acyclic
 from dicelang.interpreter.solve.exact.explorer import Explorer

@@ -10,8 +10,8 @@ if something that matters depends on it.
 from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 
-import numpy as np
-
+from dicelang.dsl.core import operations as ops
+from dicelang.dsl.core.functions import NTH, POWER
 from dicelang.dsl.core.instructions import (
     Branch,
     Decide,
@@ -37,13 +37,11 @@ from dicelang.dsl.core.values import (
     Var,
     walk,
 )
-from dicelang.interpreter.kernel.store import Array
 
+COMPARISONS = (ops.EQUAL, ops.LESS, ops.AT_MOST)
 SIZE, WHOLE = 1, 2  # how much of a variable matters: for dice, perhaps only how many there are
 Live = dict[Var, int]  # PC is among them if anything at all that follows matters
 OTHERS = Var("the other players", Type.PLAYERS, -1)  # live if anyone's state but mine is
-# The columns of a row of `keys`. A slot that is SPENT_BY another matters only while that one is 0.
-SLOT, LEVEL, SPENT_BY, CAN_GROW = range(4)
 
 
 def _merge(live: Live, more: Mapping[Var, int]) -> None:
@@ -55,7 +53,7 @@ def _merge(live: Live, more: Mapping[Var, int]) -> None:
 def needs(value: Expr) -> Live:
     live: Live = {}
     parts = value.parts
-    if isinstance(value, Op) and value.name in ("size", "unthrown") and isinstance(parts[0], Read):
+    if isinstance(value, Op) and value.operation.ignores_faces and isinstance(parts[0], Read):
         return needs(parts[0]) | {parts[0].var: SIZE}
     if isinstance(value, Read):
         live[value.var] = WHOLE
@@ -67,10 +65,22 @@ def needs(value: Expr) -> Live:
     return live
 
 
+@lru_cache(maxsize=100_000)
+def _may_have_no_answer(value: Expr) -> bool:
+    """Whether it divides by what may be 0, or looks for an entry or a die that may not be there."""
+    if isinstance(value, Op):
+        divides = value.operation in (ops.DIVIDE, ops.REMAINDER)
+        if divides and not (isinstance(value.args[1], Const) and value.args[1].value):
+            return True
+        if value.operation in (ops.PLACE, ops.LIKE, ops.DIE_SHOWING, NTH, POWER):
+            return True
+    return any(map(_may_have_no_answer, value.parts))
+
+
 def increment(step: Set) -> Expr | None:
     """What is added or subtracted, if that is all that the instruction does."""
     value = step.value
-    if isinstance(value, Op) and value.name in ("add", "subtract"):
+    if isinstance(value, Op) and value.operation in (ops.ADD, ops.SUBTRACT):
         old, change = value.args
         if isinstance(old, Read) and (old.var, old.who) == (step.var, step.who):
             return None if step.var in change.reads else change
@@ -131,6 +141,9 @@ def liveness(
                 decides = leaves or any(matters[each] for each in inside)
                 if len(step.targets) > 1 and PC in now and decides:
                     uses = [step.index]
+            if step.authored and any(map(_may_have_no_answer, step.inputs)):
+                # Positions that differ in whether a rule faults must not be taken for one.
+                matters[at], uses = True, [*uses, *step.inputs]
             for value in uses:
                 _merge(now, needs(value))
             if matters[at]:
@@ -192,7 +205,7 @@ def counted_by(threshold: Threshold) -> Var | None:
     return None
 
 
-def _counters(rules: Ruleset) -> dict[Var, Threshold]:
+def spent_counters(rules: Ruleset) -> dict[Var, Threshold]:
     """Numbers that are only added to, and read by one threshold: they are spent once it fires."""
     found = {}
     for threshold in rules.thresholds:
@@ -212,26 +225,7 @@ def _counters(rules: Ruleset) -> dict[Var, Threshold]:
 
 def largest_constant(rules: Ruleset, among: Collection[Var]) -> int:
     """The largest number that any of these variables is compared with."""
-    tests = [v for v in walk(*rules.inputs) if isinstance(v, Op) and v.name in ("is", "<", "<=")]
+    tests = [v for v in walk(*rules.inputs) if isinstance(v, Op) and v.operation in COMPARISONS]
     tests = [test for test in tests if not test.reads.isdisjoint(among)]
     numbers = (v for v in walk(*tests) if isinstance(v, Const) and v.type is Type.NUMBER)
     return max((abs(value.value) for value in numbers), default=0)
-
-
-def keys(
-    rules: Ruleset, live: list[Live], seats: int, watched: Collection[Var]
-) -> tuple[Array, Array]:
-    """For the loops: `rows[starts[at]:starts[at + 1]]` tell states at that instruction apart.
-
-    The caller will read the `watched` variables where play stops, so those are never spent.
-    """
-    spent = {var: threshold for var, threshold in _counters(rules).items() if var not in watched}
-    starts, rows = [0], []
-    for step, own in zip(rules.code, live, strict=True):
-        for var in rules.variables[1:] if isinstance(step, Decide | Throw | Draw | Mark) else ():
-            can_grow = var.type is Type.NUMBER and var is not OFFERED
-            for seat, slot in enumerate(rules.slots(var, seats) if var in own else ()):
-                spent_by = rules.slot(spent[var].reached, seat) if var in spent else 0
-                rows.append((slot, own[var], spent_by, can_grow))
-        starts.append(len(rows))
-    return np.array(starts, np.int64), np.array(rows, np.int64).reshape(-1, 4)
