@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from dicelang.dsl.analysis.graph import FlowGraph, flow_graph
 from dicelang.dsl.analysis.liveness import COMPARISONS, Live, increment
+from dicelang.dsl.analysis.offers import playable
 from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.instructions import Set, Tell
 from dicelang.dsl.core.ruleset import Ruleset
@@ -29,8 +30,7 @@ def plain_pot(rules: Ruleset, live: list[Live], var: Var) -> Pot | None:
     """`live` says what matters where. Return None if the variable is not shown to be such a pot."""
     if var.per_player:
         return None
-    playable = (action for action in rules.actions if not action.barred_by)
-    graph, uses, pays = FlowGraph(rules.code, playable), _Uses(var), 0
+    graph, uses, pays = flow_graph(rules, playable(rules)), _Uses(var), 0
     try:
         for at in graph.reachable([0]):
             step = rules.code[at]

@@ -335,7 +335,7 @@ def test_the_winner_line_says_who_wins():
 @pytest.mark.parametrize(
     ("old", "new", "why"),
     [
-        ("  set hider to me", "  set hider to me\n  set score to total(secret)", "leak"),
+        ("  set hider to me", "  set hider to me\n  set score to reveal(total(secret))", "tells"),
         ("  set hider to me", "  set hider to me\n  throw secret", "hidden again"),
         ("  throw secret", "  throw open\n  set secret to open\n  throw open", "hidden again"),
     ],

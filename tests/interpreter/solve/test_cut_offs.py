@@ -54,7 +54,7 @@ TWISTS = {
         None,
     ),
     "a square": ("pot * pot", "", lambda p: p * p, None),
-    "a safe stretch": (
+    "a safe spell": (
         "pot",
         " and (pot < 40 or pot > 900)",
         lambda p: p,
