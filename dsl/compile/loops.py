@@ -72,14 +72,33 @@ def first_by(scope: Scope, line: tree.ForEach, among: Expr) -> Expr:
     return among
 
 
+def _how(node: tree.Over) -> str:
+    if node.name.key not in THROUGH:
+        hint = f"It works in {listed((f'`{each}`' for each in THROUGH), 'and')}."
+        message = f"`{node.name.text}` cannot go through a set with `for`"
+        raise mistake(node.name.span, message, hint)
+    return node.name.key
+
+
+def body_of(scope: Scope, node: tree.Over, member: Expr) -> Expr:
+    """Return the value before `for`, for one member."""
+    kind = Type.TRUTH if _how(node) in ("count", "any", "all") else Type.NUMBER
+    return scope.bind({node.member.key: member}).value(node.body, kind)
+
+
+def gathered(scope: Scope, node: tree.Over, bodies: list[Expr]) -> Expr:
+    """Return the value of a loop that has been written out, from that of each pass."""
+    how = _how(node)
+    step = {"highest": ops.HIGHER, "lowest": ops.LOWER}.get(how, ops.ADD)
+    value = summed(scope.program, [retype(body, Type.NUMBER) for body in bodies], step)
+    if how in ("any", "all"):
+        return scope.op(ops.AT_MOST, Type.TRUTH, number(1 if how == "any" else len(bodies)), value)
+    return value
+
+
 def over(scope: Scope, node: tree.Over) -> Expr:
     """`total(body for member in among)` and the like, through a set or through dice."""
-    how = node.name.key
-    if how not in THROUGH:
-        hint = f"It works in {listed((f'`{each}`' for each in THROUGH), 'and')}."
-        raise mistake(
-            node.name.span, f"`{node.name.text}` cannot go through a set with `for`", hint
-        )
+    how = _how(node)
     among = scope.value(node.among, *SETS, Type.DICE)
     only = None
     if isinstance(node.among, tree.Filter) and among.type is Type.DICE and how not in _EXTREMES:
@@ -88,7 +107,7 @@ def over(scope: Scope, node: tree.Over) -> Expr:
 
     def body(member: Expr) -> Expr:
         inner = scope.bind({node.member.key: member})
-        value = inner.value(node.body, kind)
+        value = body_of(scope, node, member)
         value = scope.op(ops.NOT, Type.TRUTH, value) if how == "all" else value  # none fails
         return (
             choose(kind, inner.value(only, Type.TRUTH), (Const(kind, 0), value)) if only else value

@@ -88,6 +88,8 @@ def _attempt(recipe: Recipe, lines: MergedDeclarations, plan: _Plan) -> tuple[Ru
         return _assemble(recipe, scope, plan), scope
     except TooLarge as error:
         raise RulesError(*in_order([*scope.report.errors, *error.diagnostics])) from None
+    except RulesError as error:
+        raise RulesError(*in_order(lines.blame_variant(error.diagnostics))) from None
 
 
 def _assemble(recipe: Recipe, scope: Scope, plan: _Plan) -> Ruleset:
@@ -240,12 +242,17 @@ def _check_new_options(scope: Scope, variant: Source) -> None:
             scope.report.note(name.span, f"no rule uses an option `{name.name}`", hint)
 
 
-def expression(rules: Scope, node: tree.Value, players: tuple[str, ...]) -> Expr:
-    """With its own names and report, so that the ruleset stays as it is."""
+def expression(
+    rules: Scope, node: tree.Value, players: tuple[str, ...], namings: Sequence[tree.Naming] = ()
+) -> Expr:
+    """Lower a value with names and a report of its own, so that the ruleset stays as it is."""
     scope = replace(rules, names=rules.names.copy(), report=Report(), known={})
     seats = {fold(name): Const(Type.PLAYER, seat) for seat, name in enumerate(players)}
-    value = scope.bind({k: v for k, v in seats.items() if k not in scope.names.meanings}).value(
-        node
+    scope = scope.bind(
+        {key: seat for key, seat in seats.items() if key not in scope.names.meanings}
     )
+    for naming in namings:
+        scope = scope.bind({naming.name.key: scope.value(naming.value)})
+    value = scope.value(node)
     scope.report.finish()
     return value

@@ -5,20 +5,37 @@ a question may have more dice than the game has room for, and kinds that it lack
 lowered again with wide counts, and the new kinds are packed after their own.
 """
 
-from collections.abc import Mapping, Sequence
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from dicelang.dsl.compile import expressions, lower
+from dicelang.dsl import limits
+from dicelang.dsl.compile import expressions, loops, lower
 from dicelang.dsl.compile.scope import Scope
+from dicelang.dsl.compile.totals import parts_of, with_totals
+from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.dice import Die, Packing
+from dicelang.dsl.core.functions import TOTAL
 from dicelang.dsl.core.ruleset import Ruleset
-from dicelang.dsl.core.values import Expr, Local, Op, Type, number, walk
+from dicelang.dsl.core.values import (
+    MEMBER,
+    Const,
+    Expr,
+    Local,
+    Op,
+    Type,
+    alike,
+    members,
+    number,
+    walk,
+)
 from dicelang.dsl.diagnostics import mistake
 from dicelang.dsl.source import Source, Span, fold
-from dicelang.dsl.syntax import tree
-from dicelang.dsl.syntax.parser import parse, parse_value
+from dicelang.dsl.syntax import notation, tree
+from dicelang.dsl.syntax.parser import parse, parse_question
 
 _BITS = 14  # of a count: room for a long chain of dice that are thrown again
 
@@ -34,13 +51,18 @@ class Written(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    """`value` belongs to `rules`, which differ from the `game` only in how dice are packed."""
+    """`value` belongs to `rules`, which differ from the `game` only in how dice are packed.
+
+    `text` is as it was typed, and `node` as it was read. `notes` tell of what may surprise.
+    """
 
     game: Ruleset
     rules: Ruleset
     value: Expr
     written: Mapping[Local, Written]
-    node: tree.Value
+    node: tree.Question
+    text: str
+    notes: tuple[str, ...] = ()
 
     @property
     def inputs(self) -> list[Expr]:
@@ -60,15 +82,13 @@ def question(game: Ruleset, text: str, players: tuple[str, ...]) -> Question:
     """A box's name stands for its worth, and written dice alone for their total."""
     if (box := fold("_".join(text.split()))) in (fold(each.name) for each in game.boxes):
         text = f"worth({box})"
-    source = Source("expression", text)
-    node = parse_value(Span(source, 0, len(source.text)))
+    plain = notation.spelt_out(Source("expression", text), [fold(n.name) for n in game.names])
+    node = parse_question(with_totals(game, parse_question(plain)))
     pools = _Pools(game, node)
-    if not pools.nodes:
-        value = game.expression(node, players)
-        if not any(
-            isinstance(part, Op) and part.name in ("join", "repeat") for part in walk(value)
-        ):
-            return Question(game, game, value, {}, node)
+    if not pools.nodes and not node.namings:
+        value = game.expression(node.value, players)
+        if not any(isinstance(part, Op) and part.operation.adds_dice for part in walk(value)):
+            return Question(game, game, value, {}, node, text)
 
     wide, scope = _widened(game)
     kinds = {die.name: die for die in wide.packing.kinds}
@@ -76,12 +96,34 @@ def question(game: Ruleset, text: str, players: tuple[str, ...]) -> Question:
         kinds.setdefault(f"d{sides}", Die(f"d{sides}", tuple(range(1, sides + 1)), {}))
     program = replace(scope.program, packing=Packing(list(kinds.values()), _BITS))
     program.score, program.filled = wide.score, wide.filled
-    value = lower.expression(replace(scope, program=program, lower=pools.lower), node, players)
+    scope = replace(scope, program=program, lower=pools.lower)
+    value = lower.expression(scope, node.value, players, node.namings)
     if value.type is Type.DICE and pools.written:
-        value = program.op("total", Type.NUMBER, value, at=node.span)
+        value = program.op(TOTAL, Type.NUMBER, value, at=node.span)
     pools.check_copies(value)
     pools.check_faces(value, game)
-    return Question(game, replace(wide, packing=program.packing), value, pools.written, node)
+    rules = replace(wide, packing=program.packing)
+    return Question(game, rules, value, pools.written, node, text, tuple(_notes(node, text)))
+
+
+def _notes(asked: tree.Question, text: str) -> Iterator[str]:
+    """Warn of the two readings that people most often do not expect."""
+    looked_at = (node.arguments[0] for node in asked.walk() if isinstance(node, tree.Call))
+    written = Counter(node.wording for node in looked_at if isinstance(node, tree.Dice))
+    for dice in (dice for dice in written if written[dice] > 1 and text.count(dice) > 1):
+        yield (
+            f"Each `{dice}` is a throw of its own, so these are {_times(written[dice])} throws. "
+            f"To look twice at one, write `x` for it, and end with `where x = {dice}`."
+        )
+    if pool := re.fullmatch(r"(\d+)d(\d+)(>=?)(\d+)", "".join(text.split())):
+        count, sides, sign, target = pool.groups()
+        if int(count) > 1 and int(target) <= int(sides):
+            dice = f"{count}d{sides}"
+            yield f"This compares the total. To count successes, write `{dice}cs{sign}{target}`."
+
+
+def _times(count: int) -> str:
+    return "two" if count == 2 else str(count)
 
 
 @lru_cache(maxsize=8)
@@ -92,20 +134,16 @@ def _widened(game: Ruleset) -> tuple[Ruleset, Scope]:
 class _Pools:
     """Finds the written dice of one question, and lowers each to the same Local at every use."""
 
-    def __init__(self, game: Ruleset, root: tree.Value) -> None:
+    def __init__(self, game: Ruleset, root: tree.Question) -> None:
         self.source = root.span.source
         self.written: dict[Local, Written] = {}
-        self._locals: dict[tree.Node, Local] = {}
+        self._locals: dict[tuple[object, ...], Local] = {}
+        self._passes: tuple[int, ...] = ()  # of the loops that the value at hand stands in
         self._kinds = {fold(name.name) for name in game.names if name.kind == "die"}
+        self._kinds -= {naming.name.key for naming in root.namings}
         samples = {each for node in root.walk() for each in _not_thrown(node)}
         self.nodes = {node for node in root.walk() if node not in samples and self._is_pool(node)}
         self.nodes |= {node for node in root.walk() if isinstance(node, tree.Again)}
-        for node in root.walk():
-            if isinstance(node, tree.Over) and not self.nodes.isdisjoint(node.body.walk()):
-                names = {each.key for each in node.body.walk() if isinstance(each, tree.Name)}
-                if node.member.key not in names:
-                    hint = "Write each throw out, or go through dice: `count(f > 4 for f in 6d6)`."
-                    raise mistake(node.span, "dice before `for` are thrown only once", hint)
 
     def _is_pool(self, node: tree.Node) -> bool:
         match node:
@@ -114,29 +152,65 @@ class _Pools:
             case tree.Again():
                 return self._is_pool(node.dice)
             case tree.Arithmetic() if all(sign == "*" for sign, _ in node.steps):
-                return sum(map(self._is_pool, _parts(node))) == 1
+                return sum(map(self._is_pool, parts_of(node))) == 1
         return isinstance(node, tree.Dice)
 
     def lower(self, scope: Scope, node: tree.Value) -> Expr:
+        if isinstance(node, tree.Over) and self._throws(node.body):
+            return self._pass_by_pass(scope, node)
+        if isinstance(node, tree.Filter) and self._throws(node.condition):
+            hint = "Put the dice before `for`: `count(f > total(d6) for f in 3d6)`."
+            raise mistake(node.condition.span, "dice cannot be thrown in this condition", hint)
         if node not in self.nodes:
             return expressions.lower(scope, node)
         pool = self._pool(scope, node)
-        local = self._locals.setdefault(node, Local(Type.DICE))
+        local = self._locals.setdefault((node, *self._passes), Local(Type.DICE))
         first = self.written.setdefault(local, pool)
-        if first.again != pool.again or not _alike(first.times, pool.times):
+        if first.again != pool.again or not alike(first.times, pool.times):
             hint = "Write each throw out, such as `total(1d6) + total(2d6)`."
             raise mistake(node.span, "these dice cannot change as `for` goes on", hint)
         return local
+
+    def _throws(self, node: tree.Node) -> bool:
+        return not self.nodes.isdisjoint(node.walk())
+
+    def _pass_by_pass(self, scope: Scope, node: tree.Over) -> Expr:
+        """Write out a loop whose body has written dice, which each pass throws afresh."""
+        outer, bodies = self._passes, []
+        for at, member in enumerate(self._members(scope, node)):
+            self._passes = (*outer, at)
+            bodies.append(loops.body_of(scope, node, member))
+        self._passes = outer
+        return loops.gathered(scope, node, bodies)
+
+    def _members(self, scope: Scope, node: tree.Over) -> list[Expr]:
+        """Return each member of a fixed set, or the face of each of a fixed number of dice."""
+        if node.among in self.nodes:
+            pool = self._pool(scope, node.among)
+            if isinstance(pool.times, Const) and pool.again is None:
+                dice = pool.dice * min(pool.times.value, limits.DICE + 1)
+                return [self._one(scope, node, at, die) for at, die in enumerate(dice)]
+        elif isinstance(among := scope.value(node.among), Const) and among.type in MEMBER:
+            return [Const(MEMBER[among.type], member) for member in members(among.value)]
+        hint = "Go through written dice, such as `2d6`, or a fixed set, such as `1 to 3`."
+        raise mistake(node.among.span, "dice cannot be thrown for each of these", hint)
+
+    def _one(self, scope: Scope, node: tree.Over, at: int, die: Die) -> Expr:
+        if len(self.written) > 4 * limits.DICE:
+            raise mistake(node.span, "these are too many throws")
+        local = self._locals.setdefault((node, *self._passes, at), Local(Type.DICE))
+        self.written[local] = Written((die,), number(1), None, node.among.span)
+        return scope.op(TOTAL, Type.FACE, local)
 
     def _pool(self, scope: Scope, node: tree.Value) -> Written:
         if isinstance(node, tree.Again):
             return self._again(scope, node)
         if isinstance(node, tree.Arithmetic):
-            pool = self._pool(scope, next(filter(self._is_pool, _parts(node))))
+            pool = self._pool(scope, next(filter(self._is_pool, parts_of(node))))
             times = pool.times
-            for part in (part for part in _parts(node) if not self._is_pool(part)):
+            for part in (part for part in parts_of(node) if not self._is_pool(part)):
                 factor = scope.value(part, Type.NUMBER)
-                times = scope.op("multiply", Type.NUMBER, times, factor, at=node.span)
+                times = scope.op(ops.MULTIPLY, Type.NUMBER, times, factor, at=node.span)
             if times.free - self.written.keys():
                 raise mistake(node.span, "the number of dice cannot depend on a letter or a `for`")
             return pool._replace(times=times, span=node.span)
@@ -160,7 +234,7 @@ class _Pools:
     def check_copies(self, value: Expr) -> None:
         """`2 * top(4d6, 3)` could be two throws, one throw twice over, or twice its total."""
         for part in walk(value):
-            if isinstance(part, Op) and part.name == "repeat" and part.span:
+            if isinstance(part, Op) and part.operation is ops.REPEAT and part.span:
                 is_thrown = not part.args[0].free.isdisjoint(self.written)
                 if is_thrown and part.span.source is self.source:
                     hint = "Write each throw out, or multiply a number: `2 * total(...)`."
@@ -169,7 +243,7 @@ class _Pools:
     def check_faces(self, value: Expr, game: Ruleset) -> None:
         """A named face counts as a number, which a kind that the game lacks may show as well."""
         for part in walk(value):
-            if isinstance(part, Op) and part.name == "join" and part.span:
+            if isinstance(part, Op) and part.operation is ops.JOIN and part.span:
                 dice = [
                     die for own in part.free & self.written.keys() for die in self.written[own].dice
                 ]
@@ -179,10 +253,6 @@ class _Pools:
                 for face in named.keys() & {f for die in dice if not die.labels for f in die.sides}:
                     message = f"the faces `{named[face]}` and `{face}` would both count as {face}"
                     raise mistake(part.span, message, "Ask about these kinds of dice apart.")
-
-
-def _parts(node: tree.Arithmetic) -> list[tree.Value]:
-    return [node.first, *(part for _, part in node.steps)]
 
 
 def _not_thrown(node: tree.Node) -> list[tree.Node]:
@@ -195,11 +265,5 @@ def _not_thrown(node: tree.Node) -> list[tree.Node]:
 
 def _kinds_in(sample: tree.Value) -> list[tree.Node]:
     if isinstance(sample, tree.Arithmetic):
-        return [sample, *(each for part in _parts(sample) for each in _kinds_in(part))]
+        return [sample, *(each for part in parts_of(sample) for each in _kinds_in(part))]
     return [sample]
-
-
-def _alike(a: Expr, b: Expr) -> bool:
-    """Whether two lowerings of one node came out the same."""
-    same_top = all(getattr(a, key, None) == getattr(b, key, None) for key in ("value", "var"))
-    return same_top and len(a.parts) == len(b.parts) and all(map(_alike, a.parts, b.parts))

@@ -40,11 +40,21 @@ def parse(source: Source) -> tuple[tree.Line, ...]:
 
 
 def parse_value(span: Span) -> tree.Value:
+    value: tree.Value = _lone(span, "value")
+    return value
+
+
+def parse_question(text: str) -> tree.Question:
+    source = Source("expression", text)
+    question: tree.Question = _lone(Span(source, 0, len(source.text)), "question")
+    return question
+
+
+def _lone(span: Span, start: str) -> Any:
     tokens = tokenize(span.source, span.start, span.end)
     if not tokens:
         raise mistake(span, "a value is missing here", "Write one, such as `score`.")
-    value: tree.Value = _phrase(tokens, "value")
-    return value
+    return _phrase(tokens, start)
 
 
 def _block(lines: list[Line], start: str, errors: list[Diagnostic]) -> tuple[tree.Line, ...]:

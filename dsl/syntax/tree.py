@@ -201,6 +201,20 @@ class Rank(Node):
     value: Value
 
 
+@dataclass(frozen=True, eq=False)
+class Naming(Node):
+    name: Name
+    value: Value
+
+
+@dataclass(frozen=True, eq=False)
+class Question(Node):
+    """`value where name = value, ...`."""
+
+    value: Value
+    namings: tuple[Naming, ...]
+
+
 # ---- Statements
 
 

@@ -91,6 +91,12 @@ class Keeps:
                 found.append((self.ask("points", pick, hand), pick))
         return sorted(found, key=lambda keep: -keep[0])
 
+    def is_one_combo(self, dice: int, hand: int | None = None) -> bool:
+        """Whether the best split of the dice is into a single combo."""
+        if not self.ask("makes", dice, hand):
+            return False
+        return len(self.machine.value.splitter(self.split)(self.state, {}).best(dice) or ()) == 1
+
     def why(self, dice: int, hand: int | None = None) -> str:
         self.state[self.rules.slot(self.group.dice)] = hand or dice
         return reasons(Speller(self.rules, ()), self.split, dice, self.state)
@@ -139,6 +145,6 @@ def combo_examples(rules: Ruleset, group: Combos, name: str) -> list[tuple[int, 
         size = len(rules.packing.each(part))
         if any(size == length or (more and size > length) for length, more in lengths):
             for dice, _ in throws(rules, part):
-                if keeps.ask("makes", dice) and " + " not in keeps.why(dice):
+                if keeps.is_one_combo(dice):
                     found.append((keeps.ask("points", dice), dice))
     return sorted(found)

@@ -21,6 +21,7 @@ class Odds(NamedTuple):
     """
 
     question: str
+    read_as: str  # the question in the language's own spelling
     chances: dict[str, Fraction]
     method: Literal["exact", "bounded", "estimate"] = "exact"
     margin: float = 0.0
@@ -32,6 +33,7 @@ class Odds(NamedTuple):
         """As `--json` prints it."""
         found: dict[str, Any] = {
             "question": self.question,
+            "read_as": self.read_as,
             "distribution": {value: str(chance) for value, chance in self.chances.items()},
         }
         if self.mean is not None:
@@ -52,6 +54,7 @@ class Wording(NamedTuple):
     """How to put a question's values into words."""
 
     question: str
+    read_as: str
     spell: Callable[[int], str]
     is_number: bool
     span: Any
@@ -69,7 +72,7 @@ def counted(wording: Wording, ways: Mapping[Value, int | Fraction]) -> Odds:
     for value, weight in settled.items():
         spelt, chance = wording.spell(value), Fraction(weight, whole)
         chances[spelt] = chances[spelt] + chance if spelt in chances else chance
-    found = Odds(wording.question, chances, notes=tuple(wording.notes))
+    found = Odds(wording.question, wording.read_as, chances, notes=tuple(wording.notes))
     rest = Fraction(whole - sum(settled.values()), whole)
     if rest > _WIDEST:
         raise DicelangError("this depends too much on how long dice go on being thrown again")

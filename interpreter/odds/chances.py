@@ -15,7 +15,10 @@ from dicelang.interpreter.progress import Progress, silent
 
 
 def odds(rules: Ruleset, *, progress: Progress = silent) -> dict[str, Any]:
-    """Whichever of `categories`, `bust`, `combos`, `best` and `calls` apply; or else `totals`."""
+    """Whichever of `categories`, `bust`, `combos`, `best` and `calls` apply; or else `totals`.
+
+    The middle three are of the first group of combos. If there are more, `groups` has them all.
+    """
     found: dict[str, Any] = {}
     start = machine_for(rules).fresh(rules.seating.fewest)
     played = {} if rules.hidden else played_for_boxes(rules, start, progress)
@@ -26,17 +29,27 @@ def odds(rules: Ruleset, *, progress: Progress = silent) -> dict[str, Any]:
                 "one_throw": Fraction(sum(n for w, _, n in rows if w > 0), sum(r[2] for r in rows)),
                 "best_play": played.get(box),
             }
-    for group in (group for group in rules.combos[:1] if full_hand(rules, group.dice)):
-        if any(chances := _busts(rules, group)):
-            found["bust"] = {str(count): chance for count, chance in enumerate(chances, 1)}
-        found["combos"] = _combos(rules, group)
-        if _ranks_a_hand(rules, group):
-            found["best"] = _best(rules, group)
+    groups = {
+        each.name: _group(rules, each) for each in rules.combos if full_hand(rules, each.dice)
+    }
+    found |= next(iter(groups.values()), {})
+    if len(groups) > 1:
+        found["groups"] = groups
     if listed := calls(rules):
         found["calls"] = listed
     if not found and (dice := _first_dice(rules)):
         found["totals"] = distribution(rules, f"total({dice})")
     return found
+
+
+def _group(rules: Ruleset, group: Combos) -> dict[str, dict[str, Fraction]]:
+    tables = {}
+    if any(chances := _busts(rules, group)):
+        tables["bust"] = {str(count): chance for count, chance in enumerate(chances, 1)}
+    tables["combos"] = _combos(rules, group)
+    if _ranks_a_hand(rules, group):
+        tables["best"] = _best(rules, group)
+    return tables
 
 
 def played_for_boxes(
@@ -111,7 +124,7 @@ def _best(rules: Ruleset, group: Combos) -> dict[str, Fraction]:
 def _most_for_one(keeps: Keeps, hand: int) -> int:
     if not keeps.ask("has", hand):
         return 0
-    single = (points for points, pick in keeps.all(hand) if " + " not in keeps.why(pick, hand))
+    single = (points for points, pick in keeps.all(hand) if keeps.is_one_combo(pick, hand))
     return next(single, 0)
 
 

@@ -110,7 +110,8 @@ def wording(asked: Question, players: Sequence[str], notes: Sequence[str]) -> Wo
     if kind is Type.FACE and not any(die.labels for die in kinds):
         kind = Type.NUMBER
     spell = partial(Speller(asked.rules, players).phrase, kind)
-    return Wording(asked.node.span.source.text, spell, kind is Type.NUMBER, asked.node.span, notes)
+    span, is_number = asked.node.span, kind is Type.NUMBER
+    return Wording(asked.text, span.source.text, spell, is_number, span, (*asked.notes, *notes))
 
 
 def pick_up(asked: Question, reads: Mapping[int, Read], state: list[int]) -> dict[int, Read]:

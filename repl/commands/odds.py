@@ -12,13 +12,14 @@ import click
 
 from dicelang.dsl import DicelangError, Ruleset, load
 from dicelang.dsl.loader import locate
+from dicelang.dsl.source import fold
+from dicelang.dsl.syntax.notation import looks_like_dice
 from dicelang.interpreter.odds import questions
 from dicelang.interpreter.odds.answer import Odds
 from dicelang.repl.commands import complete_ruleset, json_option, set_option
+from dicelang.repl.commands.sweep import label_of, sweep_option
 from dicelang.repl.reports import odds as odds_report
 from dicelang.repl.style import emit, show, working
-
-_DICE = re.compile(r"(?<![\w.-])\d*d\d+(?![\w.])|\(", re.IGNORECASE)
 
 
 def _as_text(data: Any) -> Any:
@@ -32,7 +33,9 @@ def _is_ruleset(word: str, dice: Sequence[str]) -> bool:
     try:
         locate(word)
     except DicelangError:
-        return word.endswith(".dice") or os.path.isdir(word) or not (dice or _DICE.search(word))
+        if word.endswith(".dice") or os.path.isdir(word):
+            return True
+        return not (dice or looks_like_dice(word) or re.search(r"[(\[{<>=]", word))
     return True
 
 
@@ -58,6 +61,7 @@ def _is_ruleset(word: str, dice: Sequence[str]) -> bool:
     help="Declare a kind of die, where there is no ruleset. Repeatable.",
 )
 @set_option
+@sweep_option
 @json_option
 @click.option("--csv", "as_csv", is_flag=True, help="Write CSV.")
 def odds(
@@ -66,6 +70,7 @@ def odds(
     seats: int | None,
     dice: tuple[str, ...],
     settings: dict[str, str],
+    changes: list[dict[str, str]],
     as_json: bool,
     as_csv: bool,
 ) -> None:
@@ -73,7 +78,8 @@ def odds(
 
     \b
     dicelang odds "total(top(4d6, 3)) >= 15"
-    dicelang odds "total(3d6)" "total(2d10)"
+    dicelang odds 3d6 2d10 4d6kh3
+    dicelang odds --sweep n=1,2,3 "n * d6 >= 5"
     dicelang odds --die "fudge: -1 0 1" "total(4 * fudge)"
     dicelang odds yacht "run(hand) >= 4" --after turn
     """
@@ -84,15 +90,23 @@ def odds(
         raise click.UsageError("--die is for a question with no ruleset; declare it in the file")
     if not ruleset and (after or settings or seats is not None):
         raise click.UsageError("--after, --players and --set need a ruleset before the question")
-    if not texts and (after or seats is not None):
-        raise click.UsageError("--after and --players need a question after the ruleset")
+    if not texts and (after or changes or seats is not None):
+        raise click.UsageError("--after, --sweep and --players need a question after the ruleset")
 
     sys.set_int_max_str_digits(0)  # a long turn's fractions run to thousands of digits
     rules = load(ruleset, settings) if ruleset else questions.no_game(dice)
     if not texts:
         _tables(rules, as_json, as_csv)
         return
-    answers = [_answer(rules, text, after, seats) for text in texts]
+    answers = []
+    for change in changes or [{}]:
+        options = {name: value for name, value in change.items() if _is_option(rules, name)}
+        variant = load(ruleset, settings | options) if ruleset and options else rules
+        for text in texts:
+            answer = _answer(variant, _with_names(text, change, options), after, seats)
+            if options:
+                answer = answer._replace(question=f"{answer.question} ({label_of(options)})")
+            answers.append(answer)
     if as_json:
         each = [answer.as_dict() for answer in answers]
         emit({"questions": each} if each[1:] else each[0])
@@ -100,6 +114,21 @@ def odds(
         _write_csv(odds_report.answer_rows(answers))
     else:
         show(*odds_report.answers(answers))
+
+
+def _is_option(rules: Ruleset, name: str) -> bool:
+    return any(fold(option.name) == fold(name) for option in rules.options.values())
+
+
+def _with_names(text: str, change: dict[str, str], options: dict[str, str]) -> str:
+    """Return the question, with a `where` for each swept name that is no option of the game."""
+    namings = [f"{name} = {value}" for name, value in change.items() if name not in options]
+    for name in change.keys() - options.keys():
+        if fold(name) not in re.findall(r"\w+", fold(text)):
+            raise click.UsageError(f"`{name}` is neither an option nor a name in `{text}`")
+    value, *own = re.split(r"\bwhere\b", text, maxsplit=1, flags=re.IGNORECASE)
+    namings += [each.strip() for each in own]
+    return f"{value.strip()} where {', '.join(namings)}" if namings else text
 
 
 def _answer(

@@ -20,6 +20,7 @@ _ODDS = {
     "calls": ["Call", "A fresh throw reaches it"],
     "totals": ["Total", "Chance"],
 }
+_OF_A_GROUP = ("bust", "best", "combos")
 _NO_TABLES = "This game has no boxes, combos or calls to count. Add a question after its name."
 _PAIR = ("chance", "at least")
 _BAR = 20  # columns
@@ -112,12 +113,17 @@ def _figure(number: Fraction | float | None) -> str:
 
 def _notes(found: Sequence[Odds], more: Sequence[str] = ()) -> list[Line]:
     """One that does not hold for every question says which it is about."""
+    readings = [
+        f"Read as {each.read_as}." if not found[1:] else f"{each.question}: read as {each.read_as}."
+        for each in found
+        if each.read_as != each.question
+    ]
     notes = [
         note if all(note in other.notes for other in found) else f"{each.question}: {note}"
         for each in found
         for note in each.notes
     ]
-    return [line for note in dict.fromkeys([*notes, *more]) for line in wrapped(note)]
+    return [line for note in dict.fromkeys([*readings, *notes, *more]) for line in wrapped(note)]
 
 
 def _spaced(blocks: Sequence[list[Line]]) -> list[Line]:
@@ -136,10 +142,14 @@ def odds(found: dict[str, Any]) -> list[Line]:
         ]
         heading = ["Box", "Most", "One throw", "", "Played for", ""]
         blocks.append(wrapped("The chance of a score above 0", "dim") + table([heading, *rows]))
-    for key, heading in _ODDS.items():
-        if key in found and not (key == "combos" and "best" in found):
-            rows = [[spaced(name), *both(chance)] for name, chance in found[key].items()]
-            blocks.append(table([[*heading, ""], *rows]))
+    groups = found.get("groups", {})
+    for title, own in [*groups.items(), ("", found)]:
+        for key, heading in _ODDS.items():
+            is_told = groups and not title and key in _OF_A_GROUP
+            if key in own and not is_told and not (key == "combos" and "best" in own):
+                rows = [[spaced(name), *both(chance)] for name, chance in own[key].items()]
+                named = wrapped(spaced(title), "dim") if title else []
+                blocks.append(named + table([[*heading, ""], *rows]))
     return _spaced(blocks) or wrapped(_NO_TABLES)
 
 
@@ -155,6 +165,7 @@ def answer_rows(found: Sequence[Odds]) -> list[Sequence[object]]:
     """For `--csv`: a row for each value of each question."""
     rows: list[Sequence[object]] = [
         ["question", "value", "chance", "exactly", "at_least", "at_most", "method", "margin"]
+        + ["read_as"]
     ]
     for each in found:
         running = each.running()
@@ -162,13 +173,16 @@ def answer_rows(found: Sequence[Odds]) -> list[Sequence[object]]:
             both = map(float, running[value]) if each.mean is not None else ["", ""]
             start = _cell(each.question), value if each.mean is not None else _cell(value)
             exact = str(chance) * (each.method == "exact")
-            rows.append([*start, float(chance), exact, *both, each.method, each.margin])
+            how = each.method, each.margin, _cell(each.read_as)
+            rows.append([*start, float(chance), exact, *both, *how])
     return rows
 
 
 def table_rows(found: dict[str, Any]) -> list[Sequence[object]]:
     """For `--csv`: a row for each chance in a ruleset's tables."""
     tables = {key: found[key] for key in _ODDS if key in found}
+    for group, own in list(found.get("groups", {}).items())[1:]:
+        tables |= {f"{key} of {group}": chances for key, chances in own.items()}
     for key in ("one_throw", "best_play"):
         tables[key] = {name: box[key] for name, box in found.get("categories", {}).items()}
     rows = [
