@@ -103,6 +103,21 @@ def measures(study: Study) -> dict[str, Measure]:
     return found
 
 
+def unequal_seats(study: Study) -> dict[str, list[int]]:
+    """Return the seats, counted from 1, that win `more` and `less` than the mean of all seats.
+
+    The doubt is shared out among the seats, so that a fair game is called unfair at most one time
+    in twenty. Two seats make one comparison.
+    """
+    shares = [Share(seat["share"]["rate"], seat["share"]["of"]) for seat in study["seats"]]
+    fair = sum(share.value for share in shares) / len(shares)  # since teams win together
+    intervals = [share.interval(DOUBT / (len(shares) if shares[2:] else 1)) for share in shares]
+    return {
+        "more": [seat for seat, (low, _) in enumerate(intervals, 1) if low > fair],
+        "less": [seat for seat, (_, high) in enumerate(intervals, 1) if high < fair],
+    }
+
+
 def differences(studies: Sequence[Study]) -> list[list[str]]:
     """For each study, the measures in which it differs from the first by more than noise.
 

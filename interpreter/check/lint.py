@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.instructions import Draw, Set, Throw, is_mark
 from dicelang.dsl.core.ruleset import Action, Box, Ruleset
-from dicelang.dsl.core.values import Combo, Op, Read, walk
+from dicelang.dsl.core.values import Combo, Const, Op, Read, Type, walk
 from dicelang.dsl.diagnostics import Diagnostic, nearest, suggest
 from dicelang.dsl.source import fold
 from dicelang.dsl.syntax import tree
@@ -61,12 +62,38 @@ def _unused(rules: Ruleset) -> Iterator[Finding]:
     """Only in the file itself: a variant may well leave parts of its base idle."""
     boxes = {name.name for name in rules.names if name.kind == "box" and name.uses}
     cards = {card.name for card in rules.cards if any(box.name in boxes for box in card.boxes)}
+    in_use = {rules.score.name, *cards, *_kinds_in_use(rules)}
     own = [name for name in rules.names if name.span.source == rules.recipe.sources[0]]
     for name in own:
-        if name.kind in _UNUSED and not name.uses and name.name not in (rules.score.name, *cards):
+        if name.kind in _UNUSED and not name.uses and name.name not in in_use:
             like = (n.name for n in rules.names if n.kind == name.kind and n not in own)
             hint = suggest(name.name, like, "Use it in a rule, or take it out.")
             yield warning("unused", name.span, f"the {name.kind} `{name.name}` is never used", hint)
+
+
+def _kinds_in_use(rules: Ruleset) -> set[str]:
+    """A kind of die is in use if a rule makes a die from a face that it has: `[7]`, or `[n]`."""
+    values = list(walk(*rules.inputs, *rules.starts.values()))
+    if any(isinstance(each, Op) and each.operation is ops.DIE_SHOWING for each in values):
+        return {die.name for die in rules.packing.kinds}
+    dice = (each.value for each in values if isinstance(each, Const) and each.type is Type.DICE)
+    written = (node for line in rules.declarations for node in line.walk())
+    faces = {
+        face.value if isinstance(face, tree.Number) else face.key
+        for node in written
+        if isinstance(node, tree.Pattern)
+        for face in node.faces
+        if not isinstance(face, tree.Side)
+    }
+    kinds = {side.die.name for each in dice for side in rules.packing.each(each)}
+    for face in faces:
+        owners = [
+            die.name
+            for die in rules.packing.kinds
+            if face in die.sides or face in map(fold, die.labels.values())
+        ]
+        kinds.update(owners if len(owners) == 1 else ())
+    return kinds
 
 
 def _misspelt(rules: Ruleset) -> Iterator[Finding]:

@@ -7,7 +7,7 @@ import click
 from dicelang.dsl import load
 from dicelang.interpreter.solve.answer import Answer, Unsolved
 from dicelang.repl.commands import json_option, ruleset_argument, set_option
-from dicelang.repl.commands.sweep import sweep_option
+from dicelang.repl.commands.sweep import label_of, sweep_option
 from dicelang.repl.style import Line, emit, show, table, working, wrapped
 
 
@@ -33,7 +33,7 @@ def solve(
     as_json: bool,
 ) -> None:
     """Work out what RULESET is worth under best play."""
-    labels = [f"{name}={value}" for change in changes for name, value in change.items()]
+    labels = list(map(label_of, changes))
     variants = [load(ruleset, settings | change) for change in changes or [{}]]
     answers: list[Answer] = []
     with working() as progress:

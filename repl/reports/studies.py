@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from dicelang.dsl.diagnostics import listed
 from dicelang.interpreter.analysis.statistics import Mean
-from dicelang.interpreter.analysis.study import Measure, Study, measures
+from dicelang.interpreter.analysis.study import Measure, Study, measures, unequal_seats
 from dicelang.interpreter.engine.spelling import spaced
 from dicelang.repl.reports.figures import bar
 from dicelang.repl.style import Line, has_unicode, table, wrapped
@@ -67,6 +67,23 @@ def _preamble(study: Study) -> Iterator[Line]:
         yield from wrapped(note, "dim")
 
 
+def _fairness(study: Study) -> str:
+    if len({seat["bot"] for seat in study["seats"]}) > 1:
+        return "Use one kind of bot to tell."
+    clauses = []
+    for lean, seats in unequal_seats(study).items():
+        if seats:
+            who = (
+                f"seats {listed(map(str, seats), 'and')} win"
+                if seats[1:]
+                else f"seat {seats[0]} wins"
+            )
+            clauses.append(f"{who} {lean} than an equal share")
+    if not clauses:
+        return "These games show no advantage for any seat."
+    return f"No, the seats are unequal: {', and '.join(clauses)}."
+
+
 def report(study: Study) -> list[Line]:
     seats, found = study["seats"], measures(study)
     bots = ", ".join(seat["bot"] for seat in seats)
@@ -80,18 +97,13 @@ def report(study: Study) -> list[Line]:
         lines.extend([[], [("bold", question)], *wrapped(f"  {answer}"), *more])
 
     if seats[1:]:
-        first = seats[0]["share"]
-        fair = sum(seat["share"]["rate"] for seat in seats) / len(seats)  # teams win together
-        answer = "Yes." if first["low"] > fair else "None that these games can show."
-        answer = "No: starting is a drawback." if first["high"] < fair else answer
-        if len({seat["bot"] for seat in seats}) > 1:
-            answer = "Use one kind of bot to tell."
+        answer = _fairness(study)
         rows = [[str(at), s["bot"], _between(s["share"])] for at, s in enumerate(seats, 1)]
         answer += f" Wins are shared in {study['shared_wins']['rate']:.1%} of games."
         if unwon := study["nobody_wins"]["rate"]:
             answer += f" Nobody wins {unwon:.1%}."
         section(
-            "Is there a first-seat advantage?",
+            "Is it fair to every seat?",
             answer,
             *table([["Seat", "Bot", "Wins"], *rows], indent="  "),
         )

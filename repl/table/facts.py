@@ -38,7 +38,7 @@ def _is_own(threshold: Threshold) -> bool:
     return any(var.per_player for var in threshold.holds.reads)
 
 
-def _value(view: View, var: Var, seat: int | None = None) -> str:
+def value_of(view: View, var: Var, seat: int | None = None) -> str:
     if var.type is not Type.DICE:
         known = view.knows(var, seat)
         return view.speller.phrase(var.type, view.read(var, seat)) if known else "?"
@@ -75,7 +75,7 @@ def _own_facts(view: View, seat: int) -> Iterator[Fact]:
         dice = rules.packing.faces(view.read(var, seat)) if var.type is Type.DICE else None
         if var.type is Type.TRUTH and view.knows(var, seat):
             yield from [Fact(var.label)] * view.read(var, seat)
-        elif (dice != [] or var.seen or var.bag) and (value := _value(view, var, seat)):
+        elif (dice != [] or var.seen or var.bag) and (value := value_of(view, var, seat)):
             yield Fact(f"{var.label}: {value}")
     for threshold in rules.thresholds:
         progress, title = progress_of(view, threshold, seat), spaced(threshold.name)
@@ -145,7 +145,7 @@ def _shared(view: View) -> Iterator[Fact]:
         if var.type is Type.TRUTH and view.knows(var):
             yield from [Fact(label)] * view.read(var)
         elif not nothing or var.type is Type.WORD or not view.knows(var):
-            yield Fact(f"{label}: {_value(view, var)}")
+            yield Fact(f"{label}: {value_of(view, var)}")
 
 
 class _Claim(NamedTuple):
@@ -175,8 +175,8 @@ def _claims(rules: Ruleset) -> list[_Claim]:
 
 
 def _claimed(view: View, claim: _Claim) -> str:
-    said = [_value(view, var) for var in claim.picks]
+    said = [value_of(view, var) for var in claim.picks]
     if count_and_face(claim.action):
         count = view.read(claim.picks[0])
         said = [number_word(count), said[1] + "s" * (count != 1)]
-    return f"{_value(view, claim.who)}'s {spaced(claim.action.name)}: {' '.join(said)}"
+    return f"{value_of(view, claim.who)}'s {spaced(claim.action.name)}: {' '.join(said)}"

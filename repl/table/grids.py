@@ -7,7 +7,7 @@ from dicelang.dsl.core.values import MEMBER, NOBODY, Type
 from dicelang.interpreter.engine.machine import Choice
 from dicelang.interpreter.engine.spelling import spaced
 from dicelang.interpreter.engine.view import View
-from dicelang.repl.table.facts import progress_of
+from dicelang.repl.table.facts import progress_of, value_of
 from dicelang.repl.table.model import Cell, Grid, Row
 
 
@@ -71,11 +71,11 @@ def _tables(view: View) -> Iterator[Grid]:
     """Tables of single values over the same set share a grid, to be read against each other."""
     together: dict[tuple[str, ...], list[Table]] = {}
     for table in view.rules.tables:
-        if not table.label or table.cells[0].type is Type.DICE:
+        if not table.label or (table.cells[0].type is Type.DICE and not table.cells[0].per_player):
             continue
         if table.axes[1:]:
             yield from _two_ways(view, table)
-        elif table.cells[0].type in MEMBER:
+        elif table.cells[0].type in (*MEMBER, Type.DICE):
             yield _sets(view, table)
         else:
             together.setdefault(tuple(_heads(view, table.axes[0])), []).append(table)
@@ -102,7 +102,7 @@ def _fixed(view: View, axis: Axis) -> Iterator[Row]:
 
 
 def _sets(view: View, table: Table) -> Grid:
-    """A set is long, so each player has a column."""
+    """A set or a row of dice is long, so each player has a column."""
     owners = _owners(view, table)
     columns = [_cells(view, table, seat) for seat, _ in owners]
     rows = zip(_heads(view, table.axes[0]), zip(*columns, strict=True), strict=True)
@@ -137,7 +137,9 @@ def _cells(view: View, table: Table, seat: int) -> list[Cell]:
     found = []
     for at, var in enumerate(table.cells):
         value = view.read(var, seat)
-        if not view.knows(var, seat):
+        if var.type is Type.DICE and value:
+            found.append(Cell("written", value_of(view, var, seat), moves.get(at)))
+        elif not view.knows(var, seat) and var.type is not Type.DICE:
             found.append(Cell("written", "?", moves.get(at)))
         elif value == (NOBODY if var.type is Type.PLAYER else 0) and var.type is not Type.WORD:
             found.append(Cell("open", move=moves.get(at)))

@@ -40,6 +40,7 @@ class Panel:
     secret: bool
     hand: str  # the name of what they make, where combos rank whole hands
     bag: bool = False  # its dice have only kinds
+    keyed: bool = False  # each die's `kind` is its entry in a table, and must be shown
 
 
 @dataclass(frozen=True)

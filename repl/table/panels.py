@@ -30,7 +30,8 @@ def places_of(view: View) -> list[Var]:
 
 def panels_of(view: View, places: list[Var]) -> list[Panel]:
     tables = (t for t in view.rules.tables if t.label and t.cells[0].type is Type.DICE)
-    panels = [_panel(view, var) for var in places] + [_table(view, table) for table in tables]
+    shared = [_table(view, table) for table in tables if not table.cells[0].per_player]
+    panels = [_panel(view, var) for var in places] + shared
     return [panel for panel in panels if panel.dice]
 
 
@@ -62,15 +63,14 @@ def _panel(view: View, var: Var) -> Panel:
 
 
 def _table(view: View, table: Table) -> Panel:
-    """Its dice lie together, each named for its entry."""
+    """A shared table's dice lie together, each named for its entry. Players' own are grids."""
     dice = [
         replace(die, kind=entry_of(cell))
         for cell in table.cells
         for die in _dice(view, cell)
         if die.face or cell.seen
     ]
-    first = table.cells[0]
-    return Panel(f"{_owner(view, first)}{table.label}", dice, bool(first.seen), "")
+    return Panel(str(table.label), dice, bool(table.cells[0].seen), "", keyed=True)
 
 
 def combos_in(view: View, split: Split, dice: int) -> str:

@@ -22,11 +22,11 @@ def panels(all_panels: Sequence[Panel], pictures: bool) -> list[Line]:
     return [line for panel in all_panels for line in _in_words(panel)]
 
 
-def row(dice: Sequence[Die], secret: bool = False) -> list[Line]:
+def row(dice: Sequence[Die], secret: bool = False, keyed: bool = False) -> list[Line]:
     """Pictures; or nothing, if they do not fit in a row."""
     if not _fits(dice):
         return []
-    named = _mixed(dice)
+    named = keyed or _mixed(dice)
     faces = [_die(die, secret, named) for die in dice]
     return [[piece for face in faces for piece in face[line]] for line in range(5)]
 
@@ -47,14 +47,14 @@ def _title(panel: Panel) -> str:
 
 def _pictured(panel: Panel, titled: bool) -> list[Line]:
     title: list[Line] = [[("dim", _title(panel))]] if titled or _title(panel) != "hand" else []
-    return title + row(panel.dice, panel.secret)
+    return title + row(panel.dice, panel.secret, panel.keyed)
 
 
 def _in_words(panel: Panel) -> list[Line]:
     if panel.bag:
         kinds = Counter(die.kind or "unseen" for die in panel.dice)
         said = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
-    elif _mixed(panel.dice):
+    elif panel.keyed or _mixed(panel.dice):
         said = " ".join(f"{die.kind}:{die.face}" if die.face else die.word for die in panel.dice)
     else:
         said = " ".join(die.word for die in panel.dice)

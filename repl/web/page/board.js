@@ -144,9 +144,9 @@ function hasSecrets() {
   return Boolean(publicScreen) && seen(screen) !== seen(publicScreen);
 }
 
-function panel({ title, dice, secret, hand }, at, landing) {
+function panel({ title, dice, secret, hand, keyed }, at, landing) {
   const covered = secret && isCovered() && dice.some((each) => each.face !== null);
-  const named = new Set(dice.map((each) => each.kind)).size > 1;
+  const named = keyed || new Set(dice.map((each) => each.kind)).size > 1;
   const pickable = picksFrom(at).length > 0;
   const drawn = dice.map((each, place) => {
     const picture = die(covered ? faceDown(each) : each, { named });
