@@ -44,6 +44,9 @@ def more(times):
     return settings(max_examples=settings().max_examples * times)
 
 
+hundred = more(25)  # This is for every scoring invariant: the usual profile draws four cases.
+
+
 @cache
 def rules_of(name, **options):
     return load(bundled_path(name), options)

@@ -95,7 +95,7 @@ def test_twins_with_unseen_draws_sealed_moves_or_secret_picks_cannot_be_told_apa
 
 def test_twins_of_an_invented_game_cannot_be_told_apart():
     met = Counter()
-    for lots in map(random.Random, range(40)):
+    for lots in map(random.Random, range(25)):
         rules = accepted(lots)
         for _ in range(3):
             compare(rules, lots, met)

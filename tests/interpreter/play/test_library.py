@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 
 from dicelang.interpreter import DicelangError, Game, load, loads
-from support import TESTS, decisions, new_game, rules_of, seeds, typed_game
+from support import TESTS, decisions, hundred, new_game, rules_of, seeds, typed_game
 
 
 def players(game):
@@ -24,6 +24,7 @@ def kinds_in_play(game):
     return Counter(side.die.name for slot in slots for side in pack.each(state[slot]))
 
 
+@hundred
 @given(seeds)
 def test_no_die_leaves_or_enters_a_game_with_a_bag(seed):
     game, lots = new_game("zombies", seed)
@@ -42,6 +43,7 @@ def test_brains_go_back_into_an_empty_cup_and_still_count():
     assert table(game)["pot"] == 15 and len(table(game)["cup"]) == 10
 
 
+@hundred
 @given(seeds)
 def test_bunco_is_won_by_a_whole_team_on_rounds(seed):
     game, lots = new_game("bunco", seed)
@@ -53,6 +55,7 @@ def test_bunco_is_won_by_a_whole_team_on_rounds(seed):
     assert ann == bo or game.winners == (["Ann", "Cy"] if ann > bo else ["Bo", "Di"])
 
 
+@hundred
 @given(seeds)
 def test_balut_points_follow_from_the_sheet(seed):
     game, lots = new_game("balut", seed)
@@ -69,6 +72,7 @@ def test_balut_points_follow_from_the_sheet(seed):
         assert own["has"]["points"] == points
 
 
+@hundred
 @given(seeds)
 def test_maxi_yatzy_allows_three_throws_a_turn_on_average(seed):
     game, lots = new_game("maxi-yatzy", seed)
@@ -79,6 +83,7 @@ def test_maxi_yatzy_allows_three_throws_a_turn_on_average(seed):
         made[game.player, move.split()[0]] += 1
 
 
+@hundred
 @given(seeds)
 def test_summit_offers_just_the_sums_that_can_be_climbed(seed):
     game, lots = new_game("summit", seed)
@@ -93,6 +98,7 @@ def test_summit_offers_just_the_sums_that_can_be_climbed(seed):
             assert set(game.legal_moves()) == {f"climb {each}" for each in room}
 
 
+@hundred
 @given(seeds)
 def test_four_rows_scores_follow_from_the_crosses(seed):
     game, lots = new_game("four-rows", seed)
@@ -111,6 +117,7 @@ def test_two_players_can_lock_one_row_at_once():
     assert game.scores == {"Ann": 28, "Bo": 28} and table(game)["locked"] == ["red"]
 
 
+@hundred
 @given(seeds)
 def test_each_bet_at_craps_is_settled_by_its_throws(seed):
     game, lots = new_game("craps", seed)

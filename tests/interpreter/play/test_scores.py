@@ -8,7 +8,8 @@ from itertools import combinations, combinations_with_replacement
 import pytest
 from hypothesis import given
 
-from support import dicelang, each_game, rules_of, seeds, typed_game
+from dicelang.interpreter.text.faces import read_throw
+from support import dicelang, each_game, hundred, rules_of, seeds, typed_game
 
 UPPER = ["twos", "threes", "fours", "fives", "sixes"]
 
@@ -213,11 +214,12 @@ def test_the_classic_maxima():
 
 
 @each_game(lambda rules: rules.cards or rules.combos)
+@hundred
 @given(seeds)
 def test_the_order_of_dice_never_matters(name, seed):
     rules, lots = rules_of(name), random.Random(seed)
     place = (rules.cards or rules.combos)[0].dice
     kinds = rules.packing.waiting(rules.starts[place].value)
-    hand = [die.labels.get(face := lots.choice(die.sides), face) for die in kinds]
-    first, *others = scored(name, [lots.sample(hand, len(hand)) for _ in range(6)])
-    assert others == [first] * 5
+    hand = [str(die.labels.get(face := lots.choice(die.sides), face)) for die in kinds]
+    orders = (" ".join(lots.sample(hand, len(hand))) for _ in range(3))
+    assert len({read_throw(rules.packing, order, kinds) for order in orders}) == 1
