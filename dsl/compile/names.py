@@ -26,6 +26,9 @@ class Names:
         if name.key in RESERVED:
             raise mistake(name.span, f"`{name.text}` cannot be a name", "Choose another word.")
         if old := self.values.get(name.key):
+            if self.lines.files.index(old.span.source) > self.lines.files.index(name.span.source):
+                message = f"`{old.name}` is also the {kind} at {name.span}"
+                raise mistake(old.span, message, "Rename yours.")
             message = f"`{name.text}` is also the {old.kind} at {old.span}"
             raise mistake(name.span, message, "Rename one of them.")
         self.values[name.key] = Name(kind, name.text, line, name.span, [])

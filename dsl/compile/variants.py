@@ -1,11 +1,13 @@
 """The declarations in force, once each variant is laid over the game that it is based on."""
 
-from collections.abc import MutableMapping
+import re
+from collections.abc import MutableMapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
 from dicelang.dsl.diagnostics import Diagnostic, listed, suggest
+from dicelang.dsl.source import Source, fold
 from dicelang.dsl.syntax import tree
 
 _Line = TypeVar("_Line", bound=tree.Line)
@@ -59,6 +61,26 @@ class MergedDeclarations:
     words: list[tree.Word] = field(default_factory=list)
     earlier: dict[str, list[tree.Option]] = field(default_factory=dict)  # each option's old lines
     tests: tuple[tree.Test | tree.ExpectScore, ...] = ()
+    files: list[Source] = field(default_factory=list)  # from the first base to the variant
+    replaced: list[tuple[Valued, Valued]] = field(default_factory=list)  # (a base's, a variant's)
+
+    def blame_variant(self, errors: Sequence[Diagnostic]) -> list[Diagnostic]:
+        """Move each error in a base's rule to the variant's line that took over a name in it."""
+        moved: list[Diagnostic] = []
+        for error in errors:
+            words = set(re.findall(r"\w+", fold(error.span.whole_line)))
+            for old, new in self.replaced:
+                if error.span.source is old.span.source and old.name.key in words:
+                    message = (
+                        f"`{new.name.text}` is also the {word_for(old)} at {old.name.span}, "
+                        f"and the rule at {error.span} needs that one"
+                    )
+                    if all(each.span is not new.name.span for each in moved):
+                        moved.append(Diagnostic(new.name.span, message, "Rename yours."))
+                    break
+            else:
+                moved.append(error)
+        return moved
 
     def single(self, kind: type[_Line]) -> _Line | None:
         line = self.singles.get(_SINGLES[kind])
@@ -115,6 +137,7 @@ class MergedDeclarations:
 
     def lay(self, file: tuple[tree.Line, ...]) -> None:
         """Add one file. Its drops come first, wherever they stand."""
+        self.files += [line.span.source for line in file[:1]]
         self.tests = tuple(line for line in file if isinstance(line, tree.Test | tree.ExpectScore))
         for line in file:
             if isinstance(line, tree.Drop):
@@ -158,6 +181,8 @@ class MergedDeclarations:
     def _value(self, line: Valued) -> None:
         key = line.name.key
         old = self.values.get(key)
+        if old and old.span.source is not line.span.source and not _is_same_kind(old, line):
+            self.replaced.append((old, line))
         if old and type(old) is not type(line):
             self.rows.pop(key, None)
         elif isinstance(old, tree.Option):
@@ -202,6 +227,12 @@ class MergedDeclarations:
             elif table is self.doings:
                 self.hooks.pop(f"before {last.key}", None)
                 self.hooks.pop(f"after {last.key}", None)
+
+
+def _is_same_kind(old: Valued, new: Valued) -> bool:
+    if isinstance(old, tree.Option) and isinstance(new, tree.Option):
+        return type(old.settings[0]) is type(new.settings[0])
+    return type(old) is type(new)
 
 
 def _rows(line: tree.Box | tree.Combo) -> list[Row[Any]]:

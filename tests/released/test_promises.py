@@ -1,13 +1,13 @@
 """Each release's rulesets, seeded games and saves, as `record.py` pinned them."""
 
 import json
-import random
 import shlex
 import shutil
 
 import pytest
 
 from dicelang import Game, load
+from dicelang.interpreter import RulesError
 from dicelang.interpreter.check.filetests import run_tests
 from support import TESTS, dicelang, write
 
@@ -84,31 +84,18 @@ def test_a_variant_may_still_drop_what_only_a_new_option_uses():
 
 def names_gained():
     for path in sorted((RELEASES / "v1" / "rulesets").glob("*.dice")):
-        old, new = ({name.name for name in load(each).names} for each in (path, path.stem))
+        values = ([n for n in load(each).names if n.kind == "option"] for each in (path, path.stem))
+        old, new = ({name.name for name in names} for names in values)
         yield from ((path.stem, name) for name in sorted(new - old))
 
 
 @pytest.mark.parametrize(("game", "name"), list(names_gained()))
-def test_a_variant_keeps_its_own_use_of_a_name_that_the_game_has_gained(game, name):
-    shutil.copy(RELEASES / "v1" / "rulesets" / f"{game}.dice", "then.dice")
-    for lines in (
-        f'option {name} = yes "mine"\non turn end: say "{{{name}}}"',
-        f"player has {name} = 0\non turn end: add 1 to {name}",
-        f"choices mine: {name}, other",
-    ):
-        then, now = (
-            load(write("mine.dice", f'game "Mine" based on "{base}"\n{lines}'))
-            for base in ("then", game)
-        )
-        assert moves_offered(now) == moves_offered(then)
-
-
-def moves_offered(rules):
-    game, dice, offered = Game(rules, ["Ann", "Bo", "Cy"], seed=1), random.Random(1), []
-    while not game.over and len(offered) < 40:
-        offered.append((game.legal_moves(), game.scores))
-        game.play(dice.choice(game.legal_moves()))
-    return offered
+def test_a_variant_whose_name_collides_with_a_new_one_is_told_so_at_its_own_line(game, name):
+    for lines in (f"player has {name} = {{}}", f"choices mine: {name}, other"):
+        with pytest.raises(RulesError, match="Rename") as refusal:
+            load(write("mine.dice", f'game "Mine" based on "{game}"\n{lines}'))
+        first = refusal.value.diagnostics[0].span
+        assert (first.source.name, first.line) == ("mine.dice", 2)
 
 
 def test_a_variant_can_set_and_read_an_option_that_the_game_has_gained():

@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 
 from dicelang.dsl.core.dice import Die, Packing
-from dicelang.dsl.core.values import Op, Type, number
+from dicelang.dsl.core.operations import SUBTRACT
+from dicelang.dsl.core.values import Op, Operation, Type, number
 from dicelang.interpreter import loads
 from dicelang.interpreter.engine.machine import machine_for
 from dicelang.interpreter.kernel import layout
@@ -139,8 +140,8 @@ def test_questions_go_by_meaning_and_take_any_number_of_values():
 
     def answer(*runs):
         given = number(2), number(-3), number(5)
-        a, b = (Op(Type.NUMBER, "same name", given, run) for run in runs)
-        changed = replace(rules, standing=Op(Type.NUMBER, "subtract", (a, b), int.__sub__))
+        a, b = (Op(Type.NUMBER, Operation("same name", run), given, run) for run in runs)
+        changed = replace(rules, standing=Op(Type.NUMBER, SUBTRACT, (a, b), int.__sub__))
         return kernel_for(changed).runner().standing(packed(rules, machine_for(rules).fresh(1)), 0)
 
     assert answer(lambda a, b, c: 100 * a + 10 * b + c, lambda a, b, c: a * b * c) == 175 + 30
