@@ -127,6 +127,15 @@ class FlowGraph:
                     at = self.post_dominator[at]
         return edges
 
+    @cached_property
+    def governed(self) -> list[list[int]]:
+        """For each fork, the nodes that are directly control dependent on it."""
+        nodes: list[list[int]] = [[] for _ in self.nodes]
+        for at, edges in enumerate(self.controllers):
+            for fork, _ in edges:
+                nodes[fork].append(at)
+        return nodes
+
     def deciders(self, nodes: Iterable[int]) -> set[int]:
         """Return every fork that has a say, however indirectly, in whether these nodes run."""
 

@@ -10,6 +10,9 @@ if something that matters depends on it.
 from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 
+from dicelang.dsl.analysis.facts import fact
+from dicelang.dsl.analysis.frame import mark, turns_are_shared
+from dicelang.dsl.analysis.graph import flow_graph
 from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.functions import NTH, POWER
 from dicelang.dsl.core.instructions import (
@@ -17,13 +20,13 @@ from dicelang.dsl.core.instructions import (
     Decide,
     Draw,
     Mark,
+    Role,
     Set,
     Throw,
-    successors,
-    written,
 )
 from dicelang.dsl.core.ruleset import Action, Ruleset, Threshold
 from dicelang.dsl.core.values import (
+    FLOW,
     ME,
     MYSELF,
     OFFERED,
@@ -57,7 +60,7 @@ def needs(value: Expr) -> Live:
         return needs(parts[0]) | {parts[0].var: SIZE}
     if isinstance(value, Read):
         live[value.var] = WHOLE
-        names_players = value.var.span and value.type in (Type.PLAYER, Type.PLAYERS)
+        names_players = value.var.declared and value.type in (Type.PLAYER, Type.PLAYERS)
         if value.who not in (None, MYSELF) or value.var is PLAYING or names_players:
             live[OTHERS] = WHOLE
     for part in parts:
@@ -101,7 +104,8 @@ def liveness(
     """
     code = rules.code
     played = rules.actions if actions is None else actions
-    onward = [successors(code, at, [a.entry for a in played]) for at in range(len(code))]
+    graph = flow_graph(rules, frozenset(played))
+    onward, governed = graph.successors, graph.cut_at(graph.marks(*sinks)).governed
     live: list[Live] = [{} for _ in code]
     matters = [False] * len(code)
     changed = True
@@ -111,7 +115,7 @@ def liveness(
             step, now = code[at], dict[Var, int]()
             for target in onward[at]:
                 _merge(now, live[target])
-            uses: list[Expr] = []
+            uses, mattered = list[Expr](), matters[at]
             if isinstance(step, Mark):
                 if step.kind in sinks:
                     now = dict.fromkeys(sinks[step.kind], WHOLE)
@@ -135,12 +139,8 @@ def liveness(
                 own = [action for action in played if action.entry in step.entries]
                 _merge(now, at_decision(own, live) | dict.fromkeys(waiting, WHOLE))
                 now = {var: level for var, level in now.items() if var.scope != "scratch"}
-            elif isinstance(step, Branch):
-                inside = range(at + 1, step.until)
-                leaves = any(not at <= to <= step.until for each in inside for to in onward[each])
-                decides = leaves or any(matters[each] for each in inside)
-                if len(step.targets) > 1 and PC in now and decides:
-                    uses = [step.index]
+            elif isinstance(step, Branch) and any(matters[each] for each in governed[at]):
+                uses, matters[at] = [step.index], True
             if step.authored and any(map(_may_have_no_answer, step.inputs)):
                 # Positions that differ in whether a rule faults must not be taken for one.
                 matters[at], uses = True, [*uses, *step.inputs]
@@ -148,7 +148,7 @@ def liveness(
                 _merge(now, needs(value))
             if matters[at]:
                 now[PC] = WHOLE
-            changed |= now != live[at]
+            changed |= now != live[at] or matters[at] != mattered
             live[at] = now
     return live
 
@@ -162,41 +162,6 @@ def at_decision(actions: Iterable[Action], live: list[Live]) -> Live:
     return {var: level for var, level in found.items() if var.scope != "scratch"}
 
 
-def reachable(rules: Ruleset, start: int, actions: Collection[Action], stops: type) -> set[int]:
-    """The instructions from `start` up to the end of the turn, or to one of type `stops`."""
-    found, pending = set(), [start]
-    while pending:
-        if (at := pending.pop()) not in found:
-            found.add(at)
-            step = rules.code[at]
-            if not isinstance(step, stops) and not (isinstance(step, Mark) and step.kind == "rest"):
-                pending += successors(rules.code, at, [action.entry for action in actions])
-    return found
-
-
-def mark(rules: Ruleset, kind: str) -> int:
-    """Where the last mark of this kind is; the start, if none can be reached."""
-    marks = (
-        at for at, step in enumerate(rules.code) if isinstance(step, Mark) and step.kind == kind
-    )
-    return max(marks, default=0)
-
-
-def scores_in_turns(rules: Ruleset) -> bool:
-    """Whether a turn by itself shows what a move was worth, rather than only a round."""
-    steps = (
-        rules.code[at] for at in reachable(rules, mark(rules, "turn"), rules.actions, type(None))
-    )
-    counts = rules.standing.reads - {ME}
-    return not rules.open_rounds and any(isinstance(s, Set) and s.var in counts for s in steps)
-
-
-def turns_are_shared(rules: Ruleset) -> bool:
-    """Whether someone else may decide in the course of a player's turn."""
-    turn = reachable(rules, mark(rules, "turn"), rules.actions, type(None))
-    return any(ME in written(rules.code[at]) for at in turn)
-
-
 def counted_by(threshold: Threshold) -> Var | None:
     """The player's own number that must reach a fixed one, if that is all the threshold asks."""
     so_far, needed = threshold.progress or (None, None)
@@ -206,21 +171,27 @@ def counted_by(threshold: Threshold) -> Var | None:
 
 
 def spent_counters(rules: Ruleset) -> dict[Var, Threshold]:
-    """Numbers that are only added to, and read by one threshold: they are spent once it fires."""
-    found = {}
+    """Return the numbers that are only added to, and read by one threshold until it fires."""
+    spent = {}
     for threshold in rules.thresholds:
-        if (var := counted_by(threshold)) is None:
-            continue
-        readers = [value for action in rules.actions for value in action.inputs]
-        for step in rules.code:
-            own = isinstance(step, Set) and step.var is var
-            if isinstance(step, Set) and own and (change := increment(step)):
-                readers += [change, *step.inputs[1:]]
-            elif not (isinstance(step, Branch) and step.span == threshold.span):
-                readers += step.inputs
-        if var is not rules.score and all(var not in value.reads for value in readers):
-            found[var] = threshold
-    return found
+        var = counted_by(threshold)
+        if var and var is not rules.score and var not in read_besides(rules, var, [threshold]):
+            spent[var] = threshold
+    return spent
+
+
+def read_besides(
+    rules: Ruleset, var: Var, thresholds: Collection[Threshold], places: Iterable[int] | None = None
+) -> set[Var]:
+    """Return all that is read, other than to add to a number or to cross these thresholds."""
+    spans, values = {each.span for each in thresholds}, list[Expr]()
+    for at in range(len(rules.code)) if places is None else places:
+        step = rules.code[at]
+        if isinstance(step, Set) and step.var is var and (change := increment(step)):
+            values += [change, *step.inputs[1:]]
+        elif not (step.role is Role.THRESHOLD and step.span in spans):
+            values += flow_graph(rules).inputs(at)
+    return {each for value in values for each in value.reads}
 
 
 def largest_constant(rules: Ruleset, among: Collection[Var]) -> int:
@@ -229,3 +200,23 @@ def largest_constant(rules: Ruleset, among: Collection[Var]) -> int:
     tests = [test for test in tests if not test.reads.isdisjoint(among)]
     numbers = (v for v in walk(*tests) if isinstance(v, Const) and v.type is Type.NUMBER)
     return max((abs(value.value) for value in numbers), default=0)
+
+
+@fact
+def live_to_the_end(rules: Ruleset) -> list[Live]:
+    """Return, at each instruction, the variables that can still bear on how the game ends."""
+    return liveness(rules, {"over": rules.payoff.reads | rules.standing.reads}, False)
+
+
+@fact
+def plays_alone(rules: Ruleset) -> bool:
+    """Whether a turn's moves and points have nothing to do with the other players."""
+    live = liveness(rules, {"rest": (), "over": ()}, reward=True)
+    return OTHERS not in live[mark(rules, "turn")] and not turns_are_shared(rules)
+
+
+def carries_over(rules: Ruleset) -> bool:
+    """Whether a turn leaves the next more than a score and a few yeses and noes."""
+    live = liveness(rules, {"over": ()}, reward=True)[mark(rules, "turn")]
+    own = live.keys() - {*FLOW, OTHERS, rules.score}
+    return any(var.scope in ("game", "round") and var.type is not Type.TRUTH for var in own)

@@ -64,7 +64,7 @@ def _throw(
             joined = writer.keep(writer.op(ops.JOIN, Type.DICE, place, more, at=span), span)
             writer.set(lying, place, span)
             put(writer, place, joined, span)
-            writer.code.emit(Throw(span, place))
+            writer.code.emit(Throw(span, place, again=True))
     if place.who:
         writer.share(place.var, place.who, span)
 

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from dicelang.dsl import limits
 from dicelang.dsl.compile.variants import Row
-from dicelang.dsl.core.builtins import BY_NAME
 from dicelang.dsl.core.dice import Packing
 from dicelang.dsl.core.operations import apply
 from dicelang.dsl.core.ruleset import Box, Seating
@@ -53,8 +52,8 @@ class Program:
             self.starts[var] = start
         return var
 
-    def op(self, how: Operation | str, gives: Type, *args: Expr, at: Span | None = None) -> Expr:
-        return apply(self.packing, BY_NAME[how] if isinstance(how, str) else how, gives, args, at)
+    def op(self, how: Operation, gives: Type, *args: Expr, at: Span | None = None) -> Expr:
+        return apply(self.packing, how, gives, args, at)
 
     def most(self, kind: Type) -> int:
         """How many members a set of this type can have."""

@@ -52,7 +52,7 @@ class Scope:
         found: _T = self.known[line]
         return found
 
-    def op(self, how: Operation | str, gives: Type, *args: Expr, at: Span | None = None) -> Expr:
+    def op(self, how: Operation, gives: Type, *args: Expr, at: Span | None = None) -> Expr:
         return self.program.op(how, gives, *args, at=at)
 
     def value(self, node: tree.Value, *wanted: Type) -> Expr:

@@ -72,6 +72,7 @@ class Throw(Instruction):
     """Wait until the unthrown dice in `place` have been given faces."""
 
     place: Read
+    again: bool = False  # These are further dice, earned by a face that is thrown again.
 
     @property
     def inputs(self) -> tuple[Expr, ...]:

@@ -6,8 +6,8 @@ from itertools import permutations
 from typing import NamedTuple
 
 from dicelang.dsl import limits
-from dicelang.dsl.core.builtins import Fault, checked
 from dicelang.dsl.core.dice import Packing
+from dicelang.dsl.core.faults import Fault, checked
 from dicelang.dsl.core.values import Combo, Const, Expr, Local, Pattern
 from dicelang.dsl.core.wilds import turnings
 

@@ -6,9 +6,8 @@ from collections import Counter
 import numpy as np
 
 from dicelang.dsl.core.evaluate import State
-from dicelang.dsl.core.instructions import Mark
 from dicelang.dsl.core.ruleset import Ruleset
-from dicelang.dsl.core.values import ME, PC, PLAYING, WHOLE_WIN, Split, members
+from dicelang.dsl.core.values import ME, PLAYING, WHOLE_WIN, Split, members
 from dicelang.interpreter.analysis.batch import HALF_TIMES, Batch, Thinkers
 from dicelang.interpreter.analysis.tally import Tally
 from dicelang.interpreter.engine.machine import Choice, machine_for
@@ -32,12 +31,12 @@ def _play(rules: Ruleset, batch: Batch, game: int, used: Used) -> list[int]:
     news: list[News] = []
     leaders, steps = [], 0
     while True:
-        choices, step = machine.run(state, news, ["turn"]), machine.at(state)
-        if isinstance(step, Mark) and step.kind == "turn":
+        choices, stop = machine.run(state, news, ["turn"]), machine.waits_for(state)
+        if stop == "turn":
             leaders.append(_sole_leader(rules, state))
-            state[PC.index] += 1
+            machine.pass_mark(state)
             continue
-        if isinstance(step, Mark) or steps >= batch.step_limit:
+        if stop == "over" or steps >= batch.step_limit:
             break
         steps += 1
         if choices:
@@ -55,7 +54,7 @@ def _play(rules: Ruleset, batch: Batch, game: int, used: Used) -> list[int]:
     leader = leaders[len(leaders) // 2 // seats * seats] if followed else 0
     scores = [state[slot] for slot in rules.slots(rules.score, seats)]
     payoffs = [int(share * WHOLE_WIN) for share in machine.payoffs(state)]
-    return [isinstance(step, Mark), steps, len(leaders), leader, *scores, *payoffs]
+    return [stop == "over", steps, len(leaders), leader, *scores, *payoffs]
 
 
 def _note_move(rules: Ruleset, state: State, choice: Choice, used: Used) -> None:

@@ -2,16 +2,12 @@
 
 import math
 import random
-from contextlib import suppress
-from functools import cached_property
 
 from dicelang.dsl.core.ruleset import Ruleset
-from dicelang.interpreter.bots import casual
-from dicelang.interpreter.bots.bot import Advice, Bot, ranked
-from dicelang.interpreter.bots.reasoner import Reasoner
+from dicelang.interpreter.bots.bot import Advice, Specialist, ranked
 from dicelang.interpreter.engine.machine import Choice
 from dicelang.interpreter.engine.view import View
-from dicelang.interpreter.progress import Progress, silent
+from dicelang.interpreter.progress import Progress
 from dicelang.interpreter.solve.answer import Unsolved
 from dicelang.interpreter.solve.hidden.bluffing import solve_game
 from dicelang.interpreter.solve.hidden.strategy import verdicts
@@ -19,7 +15,7 @@ from dicelang.interpreter.solve.hidden.strategy import verdicts
 _MIXTURE = "how often best play makes the move here"
 
 
-class Bluffer(Bot):
+class Bluffer(Specialist):
     """Raises Unsolved if the game is too large, or for another number of players."""
 
     aim = "plays for the chance to win, mixing its moves so that nobody can take advantage of it"
@@ -30,30 +26,20 @@ class Bluffer(Bot):
             raise Unsolved("a game with secrets is solved only for two")
         self.rules, self._games = rules, solve_game(rules, False, progress)
 
-    @cached_property
-    def _stand_in(self) -> Bot:
-        """For a position past the part that was solved, to which its own play never leads."""
-        with suppress(Unsolved):
-            return Reasoner(self.rules, 2, silent)
-        return casual.make(self.rules, 2, silent)
-
     def worth(self, view: View) -> dict[Choice, float]:
         """Of each move that can be judged. Raises Unsolved."""
         found = verdicts(self._games[view.turn], view)
         return {choice: each.worth for choice, each in found.items() if not math.isnan(each.worth)}
 
-    def advise(self, view: View, seed: int) -> Advice:
-        try:
-            found = verdicts(self._games[view.turn], view)
-        except Unsolved:
-            return self._stand_in.advise(view, seed)
+    def own_advice(self, view: View, seed: int) -> Advice:
+        found = verdicts(self._games[view.turn], view)
         merit = {c: (v.frequency, 0 if math.isnan(v.worth) else v.worth) for c, v in found.items()}
         return Advice([(c, found[c].frequency) for c in ranked(merit, seed)], _MIXTURE, True)
 
     def choose(self, view: View, seed: int) -> Choice:
         advice = self.advise(view, seed)
         if advice.worth != _MIXTURE:
-            return self._stand_in.choose(view, seed)
+            return self.next_in_chain.choose(view, seed)
         choices, weights = zip(*advice.ranking, strict=True)
         chosen: Choice = random.Random(seed).choices(choices, weights)[0]
         return chosen

@@ -1,11 +1,13 @@
 """What every bot can do. The plainest plays any legal move."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from dicelang.interpreter.engine.machine import Choice
 from dicelang.interpreter.engine.view import View
+from dicelang.interpreter.kernel.assembly import NoKernel
 from dicelang.interpreter.solve.answer import Unsolved
 
 
@@ -77,3 +79,23 @@ def ranked(merit: Mapping[Choice, Any], seed: int) -> list[Choice]:
     choices = sorted(merit)
     random.Random(seed).shuffle(choices)
     return sorted(choices, key=merit.__getitem__, reverse=True)
+
+
+class Specialist(Ranker):
+    """A bot whose method may not reach every position. There, the next bot of its chain decides."""
+
+    make_next: Callable[[], Bot] = Bot
+
+    @cached_property
+    def next_in_chain(self) -> Bot:
+        return self.make_next()
+
+    def own_advice(self, view: View, seed: int) -> Advice:
+        """Raises Unsolved or NoKernel."""
+        raise NotImplementedError
+
+    def advise(self, view: View, seed: int) -> Advice:
+        try:
+            return self.own_advice(view, seed)
+        except (Unsolved, NoKernel):
+            return self.next_in_chain.advise(view, seed)

@@ -1,8 +1,9 @@
 """The casual bot: it tries each way out of a decision many times, and takes the best on average.
 
-It plays for a win that is in sight, and otherwise for its lead in the rules' own standing. It looks
-no further than it must: to the end of the turn if a turn scores by itself, else of the round, and
-of the game only if that shows no difference between the moves.
+Where a lead in the rules' own standing is proved to lead towards the win, it plays for that, and
+for a win that is in sight. It then looks no further than it must: to the end of the turn if a turn
+scores by itself, else of the round, and of the game only if that shows no difference between the
+moves. In any other game it plays each trial to the end, and only the result counts.
 """
 
 import random
@@ -10,12 +11,11 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from dicelang.dsl.analysis import liveness
-from dicelang.dsl.core.instructions import Mark
+from dicelang.dsl.analysis import frame
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import PC
 from dicelang.interpreter.bots.bot import Advice, Ranker
-from dicelang.interpreter.bots.hasty import MEASURE, WIN, Hasty, finishers, standing_sign
+from dicelang.interpreter.bots.hasty import MEASURE, WIN, Hasty, aim_of
 from dicelang.interpreter.bots.routes import NEXT_TURN, Route, on_kernel, routes
 from dicelang.interpreter.bots.trials import AT_RANDOM, GAIN, RESULT, Trial, try_plans
 from dicelang.interpreter.engine.guess import imagine
@@ -28,6 +28,7 @@ from dicelang.interpreter.kernel.store import Array
 from dicelang.interpreter.progress import Progress
 
 _TURN_STEPS, _GAME_STEPS = 200, 600  # after which a trial is given up
+_LONG_GAME_STEPS = 5_000  # the same, where nothing but the result counts
 _RESULTS = "how trial plays ended the game, from -1 (all lost) to 1 (all won)"
 _GUESSES = 12  # at secrets other than faces
 
@@ -50,13 +51,16 @@ class Casual(Ranker):
         self._guesses = any(var.conceals != "faces" for var in rules.hidden)
         cups = [] if self._guesses else [s for var in rules.hidden for s in rules.slots(var, seats)]
         self._cups = np.array(cups, np.int64)
-        sign = standing_sign(rules)
+        sign = aim_of(rules, seats)
         # Each way to try the moves, with the trials that it may take for all of them and for one.
-        if liveness.scores_in_turns(rules):
-            near = Trial(NEXT_TURN, _TURN_STEPS, finishers(rules), sign, 0), 2_000, 300
+        if frame.scores_in_turns(rules):
+            near = Trial(NEXT_TURN, _TURN_STEPS, frame.finishers(rules), sign, 0), 2_000, 300
         else:
             near = Trial(layout.STOPS["round"], _TURN_STEPS, AT_RANDOM, sign, 0), 12_000, 400
-        self._horizons = near, (Trial(0, _GAME_STEPS, AT_RANDOM, sign, 0), 1_000, 200)
+        self._horizons = [near, (Trial(0, _GAME_STEPS, AT_RANDOM, sign, 0), 1_000, 200)]
+        if not sign:
+            self._horizons = [(Trial(0, _LONG_GAME_STEPS, AT_RANDOM, 0, 0), 8_000, 1_000)]
+            self.aim = "plays each move out to the end of the game many times, and plays to win"
         fresh = packed(rules, machine_for(rules).fresh(seats))
         self._try(fresh[None], [], near[0], 1)  # so that it compiles while progress is shown
 
@@ -76,7 +80,7 @@ class Casual(Ranker):
         runner.run(state.copy())
         choices = [choice for choice in runner.choices() if choice not in declined]
         ways = routes(self.rules, state, choices, on_kernel(runner), declined)
-        at_marks = (isinstance(self.rules.code[way.end[PC.index]], Mark) for way in ways.found)
+        at_marks = (frame.stops(self.rules)[way.end[PC.index]] in frame.MARKS for way in ways.found)
         uncertain = len(ways.found) - (0 if self.rules.hidden else sum(at_marks))
         worlds = self._worlds(view, ways.luck(seed), _GUESSES)
         for trial, in_all, for_one in self._horizons:

@@ -1,18 +1,17 @@
 """Casual play on the plain machine: the same idea as `casual.py`, with far fewer trials.
 
 It needs nothing to be compiled, so it plays where there is no kernel, and stands in for the other
-bots while they get ready. What the two casual bots read from the rules is also found here.
+bots while they get ready.
 """
 
 import random
 import time
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import suppress
 from itertools import groupby
 
-from dicelang.dsl.analysis import liveness
+from dicelang.dsl.analysis import frame, writes
+from dicelang.dsl.analysis.direction import standing_sign
 from dicelang.dsl.core.evaluate import State
-from dicelang.dsl.core.instructions import Decide, Mark, Throw
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import ME, PLAYING, SEATS
 from dicelang.dsl.diagnostics import RulesError
@@ -22,34 +21,20 @@ from dicelang.interpreter.engine.guess import imagine
 from dicelang.interpreter.engine.machine import Choice, machine_for
 from dicelang.interpreter.engine.scoring import worked_out
 from dicelang.interpreter.engine.view import View
-from dicelang.interpreter.solve.direction import score_direction
 
 MEASURE = "the mean gain in trial plays, less the others' gain, which is only an estimate"
 WIN = 1e10  # outweighs any points
 _MOST_MOVES, _MOST_BIDS = 64, 6  # of one action that are looked at: in the open, and with secrets
 _MOST_TRIALS = 60  # of each route
 _WORK = 2000  # moves and throws, after which no further round of trials is begun
-_STEPS = 12  # of one trial
+_STEPS, _GAME_STEPS = 12, 400  # of one trial: for the lead, and for the result
 
 
-def finishers(rules: Ruleset) -> int:
-    """A bit for each action that need not lead to a throw."""
-    found = 0
-    for number, action in enumerate(rules.actions):
-        steps = (rules.code[at] for at in liveness.reachable(rules, action.entry, (), Throw))
-        found |= any(isinstance(step, Mark | Decide) for step in steps) << number
-    return found
-
-
-def standing_sign(rules: Ruleset) -> int:
-    """-1 if it is proved that the rules' endings go against their `winner` line; else 1."""
-    if not (direction := score_direction(rules)):
-        return 1
-    state, standings = machine_for(rules).fresh(rules.seating.fewest), []
-    for state[rules.slot(rules.score)] in (1, 1000):
-        with suppress(RulesError):
-            standings.append(worked_out(rules, rules.standing, state))
-    return -1 if standings and direction * (standings[-1] - standings[0]) < 0 else 1
+def aim_of(rules: Ruleset, seats: int) -> int:
+    """Return the sign with which a lead in the standing counts, or 0 if only the result does."""
+    if seats == 1 and not writes.can_be_lost_alone(rules):
+        return standing_sign(rules) or 1
+    return standing_sign(rules)
 
 
 class Hasty(Ranker):
@@ -60,15 +45,13 @@ class Hasty(Ranker):
 
     def __init__(self, rules: Ruleset, seconds: float = float("inf")) -> None:
         self.rules, self.seconds = rules, seconds
-        self.sign = standing_sign(rules)
-        self.finishers = finishers(rules) if liveness.scores_in_turns(rules) else 0
 
     def advise(self, view: View, seed: int, declined: Collection[Choice] = ()) -> Advice:
         deadline = time.monotonic() + self.seconds
         choices = list(self._few(choice for choice in view.choices if choice not in declined))
         start = imagine(view, random.Random(seed))
         ways = routes(self.rules, start, choices, on_machine(self.rules), declined)
-        trials = _Trials(self, start)
+        trials = _Trials(self.rules, start)
         gains, results, done = [0.0] * len(ways.found), [0.0] * len(ways.found), 0
         while not done or (
             done < _MOST_TRIALS and trials.work < _WORK and time.monotonic() < deadline
@@ -94,10 +77,14 @@ class Hasty(Ranker):
 class _Trials:
     """From one decision. Leads and results are as in `trials.py`."""
 
-    def __init__(self, bot: Hasty, start: State) -> None:
-        self.bot, self.rules, self.machine = bot, bot.rules, machine_for(bot.rules)
-        self.seat, self.work = start[ME.index], 0
-        self.stop = ["round", "turn"] if bot.finishers else ["round"]
+    def __init__(self, rules: Ruleset, start: State) -> None:
+        self.rules, self.machine = rules, machine_for(rules)
+        self.seat, self.work, self.sign = start[ME.index], 0, aim_of(rules, start[SEATS.index])
+        self.finishers, self.stop, self.steps = 0, ["round"], _STEPS
+        if not self.sign:
+            self.stop, self.steps = [], _GAME_STEPS
+        elif frame.scores_in_turns(rules):
+            self.finishers, self.stop = frame.finishers(rules), ["round", "turn"]
 
     def run(self, world: State, way: Route, lots: random.Random) -> tuple[float, float]:
         """The mover's gain in the lead, and their result."""
@@ -105,9 +92,9 @@ class _Trials:
         planned = list(reversed(way.moves))
         try:
             options = [planned[-1]]
-            for _ in range(len(planned) + _STEPS):
+            for _ in range(len(planned) + self.steps):
                 self.work += not planned  # so that it is the same from anywhere on a circle
-                if isinstance(machine.at(state), Mark):
+                if machine.waits_for(state) in frame.MARKS:
                     break
                 if not options:
                     machine.land(state, machine.outcome(state, lots))
@@ -125,12 +112,12 @@ class _Trials:
 
     def _finish(self, state: State, options: list[Choice]) -> State | None:
         """The best end of the turn that the mover can reach with no throw."""
-        sure = [each for each in options if self.bot.finishers >> each.action & 1][:30]
+        sure = [each for each in options if self.finishers >> each.action & 1][:30]
         if not sure:
             return None
         found, seat = routes(self.rules, state, sure, on_machine(self.rules)).found, state[ME.index]
         self.work += len(found)
-        ends: list[State] = [way.end for way in found if isinstance(self.machine.at(way.end), Mark)]
+        ends: list[State] = [w.end for w in found if self.machine.waits_for(w.end) in frame.MARKS]
         return max(
             ends, key=lambda end: (self._result(end, seat), self._lead(end, seat)), default=None
         )
@@ -139,14 +126,13 @@ class _Trials:
         turned, lead, seats = list(state), 0.0, state[SEATS.index]
         for each in range(seats):
             turned[ME.index] = each
-            place = self.bot.sign * worked_out(self.rules, self.rules.standing, turned)
+            place = self.sign * worked_out(self.rules, self.rules.standing, turned)
             place += state[PLAYING.index] >> each & 1
             lead += place if each == seat else -place / (seats - 1)
         return lead
 
     def _result(self, state: State, seat: int) -> float:
-        step = self.machine.at(state)
-        if not isinstance(step, Mark) or step.kind != "over":
+        if self.machine.waits_for(state) != "over":
             return 0.0
         share = self.machine.payoffs(state)[seat]
         return -1.0 if share == 0 else float(share == 1 and state[SEATS.index] > 1)

@@ -3,14 +3,14 @@ by what it has learnt from playing against itself (see `learning/`)."""
 
 import random
 import threading
-from functools import cached_property
 
 import numpy as np
 
+from dicelang.dsl.analysis.direction import standing_sign
+from dicelang.dsl.analysis.liveness import plays_alone
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import ME, Read
-from dicelang.interpreter.bots.bot import Advice, Ranker
-from dicelang.interpreter.bots.casual import Casual
+from dicelang.interpreter.bots.bot import Advice, Specialist
 from dicelang.interpreter.bots.learning.search import (
     FIGURE,
     HOPELESS_ENOUGH,
@@ -28,15 +28,16 @@ from dicelang.interpreter.kernel.runner import Runner, kernel_for, packed
 from dicelang.interpreter.kernel.store import Array
 from dicelang.interpreter.progress import Progress
 from dicelang.interpreter.solve.answer import Unsolved
-from dicelang.interpreter.solve.solitaire import alone, plays_alone
+from dicelang.interpreter.solve.solitaire import alone
 
 _THROWS = 8  # that a search looks ahead, if its budget allows
 _EDGES = 60_000
 _GUESSES = 6  # at what is secret
+_DOUBT = 0.005
 _STAKE = 3.0  # what ending the game as its winner is worth, in deviations of the final standing
 
 
-class Learner(Ranker):
+class Learner(Specialist):
     """Raises NoKernel, or Unsolved if there is nothing to learn."""
 
     def __init__(self, rules: Ruleset, seats: int, progress: Progress) -> None:
@@ -44,9 +45,8 @@ class Learner(Ranker):
             raise Unsolved("it has no decisions")
         self.rules, self.seats = rules, seats
         # Where players only compare their cards at the end, one lesson serves every table.
-        self.alone = bool(
-            rules.rounds and rules.cards and rules.seating.fewest == 1 and not rules.hidden
-        ) and plays_alone(rules)
+        is_card = rules.rounds and rules.cards and rules.seating.fewest == 1 and not rules.hidden
+        self.alone = bool(is_card) and plays_alone(rules) and standing_sign(rules) == 1
         imagined = 1 if self.alone else seats
         self.network = network_for(rules, imagined, progress)
         self._runner = Runner(kernel_for(rules))
@@ -60,15 +60,10 @@ class Learner(Ranker):
         self.measure = f"{what}, as estimated from games against itself"
         self.aim = f"has learnt this game by playing itself, and plays for {what}"
 
-    @cached_property
-    def _casual(self) -> Casual:
-        return Casual(self.rules, self.seats)
-
-    def advise(self, view: View, seed: int) -> Advice:
-        try:
-            ranking = [(choice, self._sign * worth) for choice, worth in self._ranking(view, seed)]
-        except Unsolved:
-            return self._casual.advise(view, seed)
+    def own_advice(self, view: View, seed: int) -> Advice:
+        ranking = [(choice, self._sign * worth) for choice, worth in self._ranking(view, seed)]
+        if self.chance:  # An estimate is never a certainty.
+            ranking = [(choice, min(1 - _DOUBT, max(_DOUBT, worth))) for choice, worth in ranking]
         return Advice(ranking, self.measure, self.chance)
 
     def worth(self, view: View) -> dict[Choice, float]:

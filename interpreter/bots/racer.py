@@ -1,11 +1,9 @@
 """The best bot for a race to a target score: perfect for two, and derived from that for more."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 from dicelang.dsl.core.ruleset import Ruleset
-from dicelang.interpreter.bots.bot import Advice, Bot, Ranker, ranked
-from dicelang.interpreter.bots.casual import Casual
+from dicelang.interpreter.bots.bot import Advice, Specialist, ranked
 from dicelang.interpreter.engine.machine import Choice
 from dicelang.interpreter.engine.view import View
 from dicelang.interpreter.progress import Progress
@@ -13,7 +11,7 @@ from dicelang.interpreter.solve.answer import Unsolved
 from dicelang.interpreter.solve.race.judge import Judge
 
 
-class Racer(Ranker):
+class Racer(Specialist):
     """Raises Unsolved unless the game for two is a race that can be solved without a long wait."""
 
     def __init__(self, rules: Ruleset, seats: int, progress: Progress) -> None:
@@ -27,10 +25,6 @@ class Racer(Ranker):
             self.measure = "the chance to win, estimated from best play against each opponent alone"
         self.aim = f"plays for {self.measure}"
 
-    @cached_property
-    def _casual(self) -> Bot:
-        return Casual(self.rules, self.seats)
-
     def value(self, state: Sequence[int]) -> float:
         """For the player whose turn it is. Raises Unsolved."""
         return self.judge.value(state)
@@ -39,10 +33,7 @@ class Racer(Ranker):
         """As `value`, for each legal move."""
         return {choice: value for choice, (value, _) in self.judge.worth(view.state).items()}
 
-    def advise(self, view: View, seed: int) -> Advice:
-        try:
-            worth = self.judge.worth(view.state)
-        except Unsolved:
-            return self._casual.advise(view, seed)
+    def own_advice(self, view: View, seed: int) -> Advice:
+        worth = self.judge.worth(view.state)
         merit = {choice: (value, -moves) for choice, (value, moves) in worth.items()}
         return Advice([(c, worth[c][0]) for c in ranked(merit, seed)], self.measure, True)

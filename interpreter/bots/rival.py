@@ -1,23 +1,20 @@
 """The best bot for a scorecard game against opponents: it plays each turn for the win."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 from dicelang.dsl.core.ruleset import Ruleset
-from dicelang.interpreter.bots.bot import Advice, Bot, Ranker
-from dicelang.interpreter.bots.casual import Casual
+from dicelang.interpreter.bots.bot import Advice, Specialist
 from dicelang.interpreter.bots.solved import best_first
 from dicelang.interpreter.engine.machine import Choice, machine_for
 from dicelang.interpreter.engine.view import View
 from dicelang.interpreter.progress import Progress
-from dicelang.interpreter.solve.answer import Unsolved
 from dicelang.interpreter.solve.scorecard.forecast import Forecast
 from dicelang.interpreter.solve.solution import Solution
 
 _EXACT = "the chance to win against best play"
 
 
-class Rival(Ranker):
+class Rival(Specialist):
     """The turn at hand is searched in full, up to a forecast of the rest. Raises Unsolved."""
 
     aim = "plays for the chance to win, which it estimates from the cards until the last rounds"
@@ -33,10 +30,6 @@ class Rival(Ranker):
         machine.run(start := machine.fresh(seats))
         self.value(start)  # so that the first move need not wait
 
-    @cached_property
-    def _casual(self) -> Bot:
-        return Casual(self.rules, self.seats)
-
     def _solution(self, state: Sequence[int]) -> Solution:
         return self._late if self.forecast.near_end(state) else self._early
 
@@ -47,11 +40,8 @@ class Rival(Ranker):
         found = self._solution(view.state).worth(view.state)
         return {choice: worth.value for choice, worth in found.items()}
 
-    def advise(self, view: View, seed: int) -> Advice:
-        try:
-            solution = self._solution(view.state)
-            ranking = best_first(solution.worth(view.state), seed)
-        except Unsolved:
-            return self._casual.advise(view, seed)
+    def own_advice(self, view: View, seed: int) -> Advice:
+        solution = self._solution(view.state)
+        ranking = best_first(solution.worth(view.state), seed)
         exact = solution is self._late and self.forecast.is_plain
         return Advice(ranking, _EXACT if exact else self.measure, True)

@@ -8,12 +8,11 @@ is nearer and none of the others is better, so the bot gets there.
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from dicelang.dsl.analysis import liveness
-from dicelang.dsl.core.instructions import Decide
+from dicelang.dsl.analysis import frame, liveness
+from dicelang.dsl.analysis.facts import fact
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import ME, PC, ROUND, SEATS, THROWS, Var
 from dicelang.dsl.diagnostics import RulesError
@@ -87,18 +86,12 @@ def on_machine(rules: Ruleset) -> Advance:
     return advance
 
 
-@lru_cache(maxsize=16)
-def live_to_the_end(rules: Ruleset) -> list[liveness.Live]:
-    """At each instruction, the variables that can still bear on how the game ends."""
-    return liveness.liveness(rules, {"over": rules.payoff.reads | rules.standing.reads}, False)
-
-
-@lru_cache(maxsize=64)
+@fact
 def _position(rules: Ruleset, seats: int) -> Callable[[State], object]:
     """What tells decisions apart. It leaves out, say, a count of the taunts that were made."""
     live: set[Var] = {PC, ME}
-    for step, own in zip(rules.code, live_to_the_end(rules), strict=True):
-        live.update(own if isinstance(step, Decide) else ())
+    for at in frame.places_of(rules, "move"):
+        live.update(liveness.live_to_the_end(rules)[at])
     return itemgetter(*(slot for var in live for slot in rules.slots(var, seats)))
 
 

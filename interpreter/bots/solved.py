@@ -1,17 +1,13 @@
 """A bot that plays by a table of the general solver, for the win or for what stands in for it."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cached_property
 
-from dicelang.dsl.analysis import liveness
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import LAST_ROUND, ME
-from dicelang.interpreter.bots import casual
-from dicelang.interpreter.bots.bot import Advice, Bot, Ranker, ranked
+from dicelang.interpreter.bots.bot import Advice, Specialist, ranked
 from dicelang.interpreter.engine.machine import Choice
 from dicelang.interpreter.engine.view import View
-from dicelang.interpreter.kernel.assembly import NoKernel
 from dicelang.interpreter.progress import Progress
 from dicelang.interpreter.solve.answer import Unsolved
 from dicelang.interpreter.solve.exact.explorer import LARGE, MEDIUM
@@ -26,7 +22,7 @@ _MEASURES = {
 }
 
 
-class Solver(Ranker):
+class Solver(Specialist):
     """Plays for one goal. With `solitaire`, it leaves the other players out of account."""
 
     def __init__(
@@ -47,10 +43,6 @@ class Solver(Ranker):
     def _ending(self) -> Solution:
         return Solution(self.rules, self.seats, "lead")
 
-    @cached_property
-    def _casual(self) -> Bot:
-        return casual.Casual(self.rules, self.seats)
-
     def _own(self, state: Sequence[int]) -> Sequence[int]:
         return alone(self.rules, state, state[ME.index]) if self.solitaire else state
 
@@ -63,14 +55,13 @@ class Solver(Ranker):
         found = self.solution.worth(self._own(view.state))
         return {choice: worth.value for choice, worth in found.items()}
 
-    def advise(self, view: View, seed: int) -> Advice:
-        with suppress(Unsolved, NoKernel):
-            if self.goal != "turn" or self.seats == 1 or not view.read(LAST_ROUND):
-                return self._by_goal(view, seed)
-            chances = self._ending.worth(view.state)
-            if any(worth.value for worth in chances.values()):
-                return Advice(best_first(chances, seed), _MEASURES["lead"], True)
-        return self._casual.advise(view, seed)
+    def own_advice(self, view: View, seed: int) -> Advice:
+        if self.goal != "turn" or self.seats == 1 or not view.read(LAST_ROUND):
+            return self._by_goal(view, seed)
+        chances = self._ending.worth(view.state)
+        if not any(worth.value for worth in chances.values()):
+            raise Unsolved("no play of this last turn can take the lead")
+        return Advice(best_first(chances, seed), _MEASURES["lead"], True)
 
     def _by_goal(self, view: View, seed: int) -> Advice:
         found = self.solution.worth(self._own(view.state))
@@ -93,5 +84,4 @@ def _wins_at_once(view: View, choice: Choice) -> bool:
     machine, state = view.machine, list(view.state)
     machine.choose(state, choice)
     machine.run(state, None, ["turn"])
-    over = machine.at(state) is view.rules.code[liveness.mark(view.rules, "over")]
-    return over and machine.payoffs(state)[view.turn] == 1
+    return machine.waits_for(state) == "over" and machine.payoffs(state)[view.turn] == 1

@@ -1,4 +1,4 @@
-"""What a game of claims is played for, found from its core and from random play.
+"""What a game of claims is played for, proved from its core, and tried in random play.
 
 Such a game has a *showdown*: an action that ends the round at once, by a rule that reads hidden
 dice. A claim is any move that hands the decision on, and it is *true* if a showdown straight after
@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicelang.dsl.core.instructions import Decide, Mark, successors
-from dicelang.dsl.core.ruleset import Action, Ruleset
-from dicelang.dsl.core.values import Type, Var
+from dicelang.dsl.analysis import frame
+from dicelang.dsl.analysis.direction import direction, gains_last
+from dicelang.dsl.core.values import Type
 from dicelang.interpreter.engine.machine import Choice, machine_for
 from dicelang.interpreter.kernel import layout
-from dicelang.interpreter.kernel.native import ME, PC
+from dicelang.interpreter.kernel.native import ME, PC, SEATS
 from dicelang.interpreter.kernel.runner import packed
 from dicelang.interpreter.kernel.store import Array
 from dicelang.interpreter.solve.answer import Unsolved
@@ -28,8 +28,8 @@ class _Trial(NamedTuple):
 
     bite: float  # how often it changed another player's numbers, or ended the game
     action: int
-    steps: Array  # the least step that each of the players' numbers took
-    finals: Array  # the states in which games ended
+    step: float  # the least by which the tally changed
+    ends: float  # how often it ended the game
 
 
 class Stakes:
@@ -37,7 +37,7 @@ class Stakes:
 
     def __init__(self, batch: Batch) -> None:
         rules, self.batch = batch.rules, batch
-        endings = [_way_out(rules, action) for action in rules.actions]
+        endings = [frame.read_to_end_of_round(rules, action) for action in rules.actions]
         self._ends = np.array([ending is not None for ending in endings])
         showdowns = [
             number
@@ -47,15 +47,19 @@ class Stakes:
         if not showdowns or batch.seats < 2 or any(v.conceals != "faces" for v in rules.hidden):
             raise Unsolved("it is not a game of claims about hidden dice")
         self.fresh = packed(rules, machine_for(rules).fresh(batch.seats))
-        own = (v for v in rules.starts if v.per_player and v.type is Type.NUMBER and v.span)
+        own = (v for v in rules.starts if v.per_player and v.type is Type.NUMBER and v.declared)
         numbers = [rules.score, *(var for var in own if var.scope == "game")]
-        slots = np.array([rules.slots(var, batch.seats) for var in numbers])
+        tally = next((v for v in numbers if direction(rules, v) and gains_last(rules, v)), None)
+        # With no such number, a slot that never changes stands in, and only the payoff counts.
+        slots = np.array(rules.slots(tally, batch.seats) if tally else [SEATS] * batch.seats)
         trial = max((self._try(action, slots) for action in showdowns), key=lambda t: t.bite)
         if not trial.bite:
             raise Unsolved("no move of it calls another player to account")
         self.challenge = Choice(trial.action)
         self._showdown = np.array([batch.runner.move(self.challenge)], np.int64)
-        self._tally, self._unit = self._find_tally(trial, slots)
+        if tally is None and trial.ends < 1:
+            raise Unsolved("no number of the players' is proved to lead towards the win")
+        self._tally, self._unit = slots, (direction(rules, tally) if tally else 1) * trial.step
 
     def changes(self, before: Array, after: Array, status: Array) -> Array:
         """By row and seat, what a move did: -1 is the least that a round can cost.
@@ -82,26 +86,11 @@ class Stakes:
         found: Array = np.bincount(rows, ~self._ends[moves[:, 0]], len(states)) == 0
         return found
 
-    def _find_tally(self, trial: _Trial, slots: Array) -> tuple[Array, float]:
-        """The slots of the players' number that goes best with winning, and a good step of it.
-
-        Where no game ended, that is taken to be the score.
-        """
-        fits = np.zeros(len(slots))
-        if len(trial.finals):
-            payoffs, tallies = self.batch.results(trial.finals)[1], trial.finals[:, slots]
-            leads = tallies - tallies.mean(2, keepdims=True)
-            spreads = np.sqrt((leads**2).sum((0, 2))).clip(1e-9)
-            fits = (leads * payoffs[:, np.newaxis]).sum((0, 2)) / spreads
-        best = int(np.abs(fits).round(9).argmax())
-        sign = np.sign(fits[best]) or (-1 if self.batch.rules.low_wins else 1)
-        return slots[best], sign * (trial.steps[best] if np.isfinite(trial.steps[best]) else 1)
-
     def _try(self, action: int, slots: Array) -> _Trial:
         """The action is played as soon as it is legal, so that games are short."""
         batch, lots = self.batch, np.random.default_rng(0)
         states, status = self.fresh[np.newaxis].repeat(_GAMES, 0), np.full(_GAMES, layout.THROW)
-        steps, finals, bites = np.full(len(slots), np.inf), [], [False]
+        least, bites, ends = np.inf, [False], list[bool]()
         for step in range(_STEPS):
             before, deciding = states.copy(), np.flatnonzero(status == layout.DECIDE)
             rows, moves = batch.options(states[deciding])
@@ -112,25 +101,13 @@ class Stakes:
             status[status == layout.MARK] = layout.THROW  # so that `throw` runs them on
             batch.throw(states, status, hashed(step, np.arange(len(states))))
             moved = np.abs(states[:, slots] - before[:, slots])
-            steps = np.minimum(steps, np.where(moved, moved, np.inf).min((0, 2)))
+            least = min(least, np.where(moved, moved, np.inf).min())
             others = np.arange(batch.seats) != before[:, ME, np.newaxis]
-            bitten = (moved.any(1) & others).any(1) | (status == layout.OVER)
+            bitten = ((moved > 0) & others).any(1) | (status == layout.OVER)
             bites += bitten[deciding[moves[:, 0] == action]].tolist()
-            finals.append(states[status == layout.OVER])
+            ends += (status == layout.OVER)[deciding[moves[:, 0] == action]].tolist()
             states, status = states[status > layout.OVER], status[status > layout.OVER]
             if not len(states):
                 break
-        return _Trial(float(np.mean(bites)), action, steps, np.concatenate(finals))
-
-
-def _way_out(rules: Ruleset, action: Action) -> set[Var] | None:
-    """The variables that the action reads on its way to the round's end; None if it may stay."""
-    pending, reached = [action.entry], set()
-    while pending:
-        step = rules.code[at := pending.pop()]
-        if isinstance(step, Decide):
-            return None
-        if at not in reached and not (isinstance(step, Mark) and step.kind == "round"):
-            reached.add(at)
-            pending += successors(rules.code, at, ())
-    return {var for at in reached for value in rules.code[at].inputs for var in value.reads}
+        unit = float(least) if np.isfinite(least) else 1.0
+        return _Trial(float(np.mean(bites)), action, unit, float(np.mean(ends or [False])))

@@ -45,7 +45,7 @@ class Trial(NamedTuple):
     stop: int  # the marks at which it ends
     steps: int  # after which it is given up
     finishers: int  # a bit for each action that need not lead to a throw; or AT_RANDOM
-    sign: int  # -1 if the rules' endings favour the lower standing
+    sign: int  # with which the standing counts; 0 if only the result does
     seed: int
 
 

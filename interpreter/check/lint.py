@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from dicelang.dsl.analysis import frame, writes
 from dicelang.dsl.core import operations as ops
-from dicelang.dsl.core.instructions import Draw, Set, Throw, is_mark
 from dicelang.dsl.core.ruleset import Action, Box, Ruleset
 from dicelang.dsl.core.values import Combo, Const, Op, Read, Type, walk
 from dicelang.dsl.diagnostics import Diagnostic, nearest, suggest
@@ -25,7 +25,6 @@ _UNUSED = (
     "choices",
 )
 
-_BY_FACE = ("total", "count", "highest()", "lowest()", "digits()")
 _CHANGES = (tree.Set, tree.Reset, tree.Add, tree.Subtract, tree.Remove)
 
 
@@ -39,15 +38,11 @@ def lint(rules: Ruleset) -> list[Finding]:
     ]
 
 
-def reaches(rules: Ruleset, mark: str) -> bool:
-    return any(is_mark(step, mark) for step in rules.code)
-
-
 def dead_ends(rules: Ruleset) -> Iterator[Finding]:
     """What can never happen under the options in force, though it may under others."""
-    if not reaches(rules, "over"):
+    if "over" not in frame.stops(rules):
         hint = "Add `game ends after 10 rounds`, or `threshold finish: score >= 100 ends the game`."
-        if not reaches(rules, "rest"):
+        if "rest" not in frame.stops(rules):
             hint = "No turn ever ends. Put `end turn` under an action."
         yield Finding("endless", Diagnostic(title_of(rules), "nothing ends this game", hint))
     for action in {action.span: action for action in rules.actions}.values():
@@ -90,7 +85,7 @@ def _kinds_in_use(rules: Ruleset) -> set[str]:
         owners = [
             die.name
             for die in rules.packing.kinds
-            if face in die.sides or face in map(fold, die.labels.values())
+            if face in {*die.sides, *map(fold, die.labels.values())}
         ]
         kinds.update(owners if len(owners) == 1 else ())
     return kinds
@@ -114,18 +109,17 @@ def _misspelt(rules: Ruleset) -> Iterator[Finding]:
 
 def _unthrown(rules: Ruleset) -> Iterator[Finding]:
     """Dice that rules ask about, but that nothing throws or gives faces to."""
-    given = {step.place.var for step in rules.code if isinstance(step, Throw)}
-    given |= {var for var in rules.dice if var.bag}
-    given |= {step.var for step in rules.code if isinstance(step, Set) and step.span}
+    thrown, drawn = writes.thrown(rules), writes.drawn_to(rules)
+    given = thrown | writes.assigned(rules) | {var for var in rules.dice if var.bag}
     parts = list(walk(*rules.inputs))
-    counted = {part.args[0] for part in parts if isinstance(part, Op) and part.name == "size"}
+    uses = [part for part in parts if isinstance(part, Op)]
+    counted = {use.args[0] for use in uses if use.operation is ops.SIZE}
     asked = {part.var for part in parts if isinstance(part, Read) and part not in counted}
     # Dice that are drawn may well matter by their kinds alone.
-    drawn = {step.place.var for step in rules.code if isinstance(step, Draw)}
-    ranked = (part.args[0] for part in parts if isinstance(part, Op) and part.name in _BY_FACE)
-    read_by_face = {dice.var for dice in ranked if isinstance(dice, Read)}
-    thrown = {step.place.var for step in rules.code if isinstance(step, Throw)}
-    asked, given = asked - drawn | drawn & read_by_face, given - (set() if thrown else drawn)
+    by_face = (use.args[0] for use in uses if use.operation.faces_only)
+    asked -= drawn - {dice.var for dice in by_face if isinstance(dice, Read)}
+    if not thrown:
+        given -= drawn
     for var in rules.dice:
         if var.span and var in asked - given and not rules.packing.faces(start_of(rules, var)):
             hint = f"Until `throw {var.name}`, they show no faces and their total is 0."

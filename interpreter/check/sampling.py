@@ -3,12 +3,11 @@
 import random
 from dataclasses import replace
 
-from dicelang.dsl.core.instructions import Set
+from dicelang.dsl.analysis import frame, writes
 from dicelang.dsl.core.ruleset import Action, Ruleset
-from dicelang.dsl.core.values import OFFERED, Const, Type
+from dicelang.dsl.core.values import Type
 from dicelang.dsl.diagnostics import RulesError
 from dicelang.interpreter.check.findings import Allowance, Finding, title_of, warning
-from dicelang.interpreter.check.lint import reaches
 from dicelang.interpreter.engine.machine import ENDLESS, STUCK, machine_for
 from dicelang.interpreter.engine.spelling import Speller, seat_names
 
@@ -23,7 +22,7 @@ class Sample:
         self.steps = self.games = 0
         self.fault: Finding | None = None
         self.unmet = {each.span: each for each in rules.actions if not each.barred_by}
-        self._can_end, self._stopped = reaches(rules, "over"), False
+        self._can_end, self._stopped = "over" in frame.stops(rules), False
         sizes = rules.seating.sizes
         self._sizes = [n for n in sizes if n <= (4 if rules.seating.teams else 3)] or sizes[:1]
 
@@ -82,10 +81,7 @@ class Sample:
         return True
 
     def never_legal(self, action: Action) -> Finding:
-        number, code = self.rules.actions.index(action), self.rules.code
-        offers = [s.value for s in code if isinstance(s, Set) and s.var is OFFERED and s.span]
-        narrowed = [offer.value for offer in offers if isinstance(offer, Const) and offer.value > 0]
-        unnamed = narrowed and not action.asked and not any(n >> number & 1 for n in narrowed)
+        unnamed = writes.is_left_out_by_every_then(self.rules, action)
         cause = "No `then` names it." if unnamed else "Check its `only if` lines."
         tried = f"{self.games:,} games ({self.steps:,} moves and throws)"
         message = f"`{action.name}` was never legal in {tried}"

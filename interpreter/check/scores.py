@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from dicelang.dsl.core.instructions import Set
+from dicelang.dsl.analysis import writes
 from dicelang.dsl.core.ruleset import Card, Combos, Ruleset
-from dicelang.dsl.core.values import ME, Const, Op, Type, Var, walk
+from dicelang.dsl.core.values import ME, Type
 from dicelang.dsl.diagnostics import RulesError
 from dicelang.interpreter.check.findings import Allowance, Finding, warning
 from dicelang.interpreter.engine.machine import machine_for
@@ -42,7 +42,7 @@ def _dead_boxes(rules: Ruleset, card: Card, allowance: Allowance) -> Iterator[Fi
         idle = [box for box in idle if box not in scoring]
     if len(hands) < rules.packing.count_throws(hand):
         allowance.unchecked.append(f"what every throw scores in `{card.name}`")
-    elif not _varies(rules, card.dice):
+    elif not writes.may_hold_other_dice(rules, card.dice):
         example = Speller(rules, ()).word(Type.DICE, hands[len(hands) // 2])
         hint = f"All {len(hands)} different throws score 0, such as {example}."
         for box in idle:
@@ -51,7 +51,7 @@ def _dead_boxes(rules: Ruleset, card: Card, allowance: Allowance) -> Iterator[Fi
 
 def _dead_combos(rules: Ruleset, group: Combos, allowance: Allowance) -> Iterator[Finding]:
     many = rules.packing.count_throws(full_hand(rules, group.dice)) > _COMBO_THROWS
-    for name in group.names if not _varies(rules, group.dice) else ():
+    for name in group.names if not writes.may_hold_other_dice(rules, group.dice) else ():
         own = [combo for combo in group.combos if combo.name == name]
         if any(combo.points.reads for combo in own):
             continue
@@ -73,23 +73,3 @@ def _why_idle(rules: Ruleset, group: Combos, name: str) -> str | None:
     points, dice = examples[0]
     shown = Speller(rules, ()).word(Type.DICE, dice)
     return f"Another split always scores more: {shown} is {keeps.why(dice)}, not {points}."
-
-
-def _varies(rules: Ruleset, dice: Var) -> bool:
-    """Whether a place may come to hold more dice than it starts with."""
-    writes = [
-        step.value
-        for step in rules.code
-        if isinstance(step, Set) and step.var is dice and step.span
-    ]
-    parts = list(walk(*writes))
-    grows = any(isinstance(part, Op) and part.name in ("join", "repeat") for part in parts)
-    start = rules.starts[dice]
-    given = any(
-        part.type is Type.DICE and isinstance(part, Const) and part is not start for part in writes
-    )
-    return (
-        grows
-        or given
-        or any(v.type is Type.DICE and v.span and v is not dice for w in writes for v in w.reads)
-    )

@@ -7,8 +7,8 @@ from collections import Counter
 from contextlib import suppress
 from random import Random
 
-from dicelang.dsl.core.builtins import Fault
 from dicelang.dsl.core.evaluate import State
+from dicelang.dsl.core.faults import Fault
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import SEATS, Var
 from dicelang.dsl.diagnostics import RulesError

@@ -6,13 +6,14 @@ Methods change the state in place; a caller that wants a move to be atomic passe
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import lru_cache
 from random import Random
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from dicelang.dsl import limits
-from dicelang.dsl.core.builtins import NO_PLAYER, Fault
+from dicelang.dsl.analysis.facts import fact
+from dicelang.dsl.analysis.frame import MARKS, Stop, stops
 from dicelang.dsl.core.evaluate import Evaluator, State
+from dicelang.dsl.core.faults import NO_PLAYER, Fault
 from dicelang.dsl.core.instructions import Branch, Decide, Draw, Instruction, Mark, Set, Tell, Throw
 from dicelang.dsl.core.matching import TOO_MANY_SPLITS
 from dicelang.dsl.core.ruleset import Pick, Ruleset
@@ -48,12 +49,6 @@ _HINTS = {
     TOO_MANY_MOVES: f"The limit is {limits.MOVES:,}; it is lower for very long conditions.",
 }
 
-# What a run can stop at: a decision, chance, or one of the marks in the frame of a game. The marks
-# stand before a round, before a turn, after a turn (`rest`) and at the end.
-Stop = Literal["move", "throw", "draw", "round", "turn", "rest", "over"]
-CHANCE: tuple[Stop, ...] = ("throw", "draw")
-MARKS: tuple[Stop, ...] = ("round", "turn", "rest", "over")
-
 
 class Choice(NamedTuple):
     """A move: the action's number, and the value of each pick."""
@@ -62,22 +57,9 @@ class Choice(NamedTuple):
     picks: tuple[int, ...] = ()
 
 
-@lru_cache(maxsize=32)
+@fact
 def machine_for(rules: Ruleset) -> "Machine":
     return Machine(rules)
-
-
-def _stop_at(step: Instruction) -> Stop | None:
-    match step:
-        case Decide():
-            return "move"
-        case Throw():
-            return "throw"
-        case Draw():
-            return "draw"
-        case Mark():
-            return step.kind
-    return None
 
 
 class Machine:
@@ -85,7 +67,7 @@ class Machine:
 
     def __init__(self, rules: Ruleset) -> None:
         self.rules = rules
-        self.stops = tuple(map(_stop_at, rules.code))
+        self.stops = stops(rules)
         self.value = Evaluator(rules.packing, rules.slot)
         self._inputs = [tuple(map(self.value.closure, each.inputs)) for each in rules.code]
         self._scratch = [var.index for var in rules.variables if var.scope == "scratch"]
@@ -166,7 +148,7 @@ class Machine:
                 if isinstance(step, Set):
                     self._set(step, values, state, news)
                 elif isinstance(step, Branch):
-                    if news is not None and step.span and len(step.targets) == 2:
+                    if news is not None and step.authored and len(step.targets) == 2:
                         news.append(Tested(state[ME.index], step, bool(values[0])))
                     if step.targets[values[0]] <= at and spent > limits.STEPS:
                         raise Fault(ENDLESS)
@@ -204,7 +186,7 @@ class Machine:
         seat = values[1] if step.who else state[ME.index]
         if step.who and seat < 0:
             raise Fault(NO_PLAYER)
-        if news is not None and step.span and (var.span or var is rules.score):
+        if news is not None and step.authored and (var.declared or var is rules.score):
             before = state[rules.slot(var, seat)]
             news.append(Changed(seat, step, None if var.seen else (before, values[0])))
             if var is rules.score and values[0] != before:

@@ -6,8 +6,8 @@ from itertools import product
 from math import prod
 
 from dicelang.dsl import limits
-from dicelang.dsl.core.builtins import Fault
 from dicelang.dsl.core.evaluate import State
+from dicelang.dsl.core.faults import Fault
 from dicelang.dsl.core.ruleset import Box, Card, Combos, Ruleset
 from dicelang.dsl.core.values import Expr, Split, Var
 from dicelang.dsl.diagnostics import DicelangError

@@ -6,8 +6,8 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
-from dicelang.dsl.core.builtins import Fault
 from dicelang.dsl.core.evaluate import State
+from dicelang.dsl.core.faults import Fault
 from dicelang.dsl.core.ruleset import Ruleset, Table
 from dicelang.dsl.core.values import (
     LAST_ROUND,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from dicelang.dsl import limits
-from dicelang.dsl.core import builtins
+from dicelang.dsl.core import faults
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import (
     MYSELF,
@@ -71,7 +71,7 @@ class Expressions:
             return self.out.address("%shared", var.index)
         seat = self(who)
         if who is not MYSELF:
-            self._fail_if(self.out.test("slt", seat), builtins.NO_PLAYER, span)
+            self._fail_if(self.out.test("slt", seat), faults.NO_PLAYER, span)
         return self.row(var, seat)
 
     def row(self, var: Var, seat: Value) -> str:
@@ -83,7 +83,7 @@ class Expressions:
 
     def _checked(self, number: Value, span: Span | None) -> Value:
         shifted = self.out.op("add", number, limits.NUMBER)
-        self._fail_if(self.out.test("ugt", shifted, 2 * limits.NUMBER), builtins.TOO_LARGE, span)
+        self._fail_if(self.out.test("ugt", shifted, 2 * limits.NUMBER), faults.TOO_LARGE, span)
         return number
 
     def _ask(self, number: int, a: Value, b: Value, span: Span | None) -> Value:
@@ -105,7 +105,7 @@ class Expressions:
 
     def make_room(self, size: Value, span: Span | None) -> None:
         """Stop unless a hand can have so many dice."""
-        self._fail_if(self.out.test("ugt", size, self.pack.capacity), builtins.TOO_MANY, span)
+        self._fail_if(self.out.test("ugt", size, self.pack.capacity), faults.TOO_MANY, span)
         if self.hands.capacity < self.pack.capacity:
             self.out.fail_if(self.out.test("ugt", size, self.hands.capacity), OUTGROWN, None)
 
@@ -145,7 +145,7 @@ class Expressions:
                 result = hands.unthrown(out, hand)
             case "take":
                 part = hands.open(out, b)
-                self._fail_if(hands.lacks(out, hand, part), builtins.NOT_THERE, span)
+                self._fail_if(hands.lacks(out, hand, part), faults.NOT_THERE, span)
                 result = hands.op(out, "sub", hand, part)
             case "put back":
                 result = hands.op(out, "add", hand, hands.open(out, b))
@@ -154,7 +154,7 @@ class Expressions:
                 self.make_room(out.op("add", hands.size(out, hand), hands.size(out, part)), span)
                 result = hands.op(out, "add", hand, part)
             case "repeat":
-                self._fail_if(out.test("slt", b), builtins.TOO_MANY, span)
+                self._fail_if(out.test("slt", b), faults.TOO_MANY, span)
                 self.make_room(out.op("mul", hands.size(out, hand), b), span)
                 result = hands.times(out, hand, b)
             case _:
@@ -164,7 +164,7 @@ class Expressions:
     # ---- Numbers and sets
 
     def _bit(self, member: Value, span: Span | None) -> Value:
-        self._fail_if(self.out.test("ugt", member, limits.MEMBER), builtins.NO_MEMBER, span)
+        self._fail_if(self.out.test("ugt", member, limits.MEMBER), faults.NO_MEMBER, span)
         return self.out.op("shl", 1, member)
 
     def _op(self, value: Op, a: Value, b: Value = 0, *more: Value) -> Value:
@@ -175,7 +175,7 @@ class Expressions:
             return out.truth(_TESTS[name], a, b)
         match name:
             case "divide" | "remainder":
-                self._fail_if(out.test("eq", b), builtins.BY_ZERO, span)
+                self._fail_if(out.test("eq", b), faults.BY_ZERO, span)
                 rest = out.op("srem", out.op("add", out.op("srem", a, b), b), b)
                 return rest if name == "remainder" else out.op("sdiv", out.op("sub", a, rest), b)
             case "higher" | "lower":
@@ -186,7 +186,7 @@ class Expressions:
                 return out.op("shl", 1, a)
             case "fill" | "union":
                 if name == "fill":
-                    self._fail_if(out.test("ne", out.op("and", a, b)), builtins.FILLED, span)
+                    self._fail_if(out.test("ne", out.op("and", a, b)), faults.FILLED, span)
                 return out.op("or", a, b)
             case "common":
                 return out.op("and", a, b)
@@ -205,7 +205,7 @@ class Expressions:
             case "first":
                 return out.select(out.test("eq", a), -1, out.bits("cttz", a))
             case "seat after" | "seat before":
-                self._fail_if(out.test("slt", a), builtins.NO_PLAYER, span)
+                self._fail_if(out.test("slt", a), faults.NO_PLAYER, span)
                 if name == "seat after":
                     near = out.op("and", b, out.op("shl", -2, a))
                     seat = out.bits("cttz", out.select(out.test("eq", near), b, near))

@@ -10,8 +10,8 @@ from functools import partial
 from itertools import count
 from typing import Any
 
-from dicelang.dsl.core.builtins import NO_PLAYER, Fault
 from dicelang.dsl.core.evaluate import Closure, Evaluator
+from dicelang.dsl.core.faults import NO_PLAYER, Fault
 from dicelang.dsl.core.matching import bindings
 from dicelang.dsl.core.values import Expr, Local, Match, Op, Pattern, Read, Split, Type
 from dicelang.interpreter.kernel import layout
@@ -21,8 +21,6 @@ from dicelang.interpreter.kernel.layout import NO_ANSWER
 
 Question = Callable[[int, int], int]
 MORE = 1 << 62
-# The functions of one hand that cannot tell kinds of dice apart.
-_OF_FACES = {"highest()", "lowest()", "run()", "digits()", "kickers()", "faces()"}
 
 # Find (question, a, b) in the context's open hash table, or else call Python. That leaves its
 # answer in the spare entry at the table's end, or leaves NO_ANSWER there if it raised.
@@ -107,7 +105,7 @@ class Asked:
         if self.face_weights is None:
             return False
         if isinstance(value, Op):
-            return value.name in _OF_FACES and [arg.type for arg in value.args] == [Type.DICE]
+            return value.operation.faces_only and [arg.type for arg in value.args] == [Type.DICE]
         shapes = [value.pattern] if isinstance(value, Match) else [c.pattern for c in value.combos]
         return all(each == Pattern(each.faces, each.letters, each.greedy) for each in shapes)
 

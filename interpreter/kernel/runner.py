@@ -14,7 +14,7 @@ import numpy as np
 
 from dicelang.dsl import limits
 from dicelang.dsl.compile.packing import ROOM_TO_GROW, grows
-from dicelang.dsl.core.builtins import Fault
+from dicelang.dsl.core.faults import Fault
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import ME, PC, SEATS, Type
 from dicelang.dsl.diagnostics import RulesError

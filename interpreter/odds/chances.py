@@ -6,10 +6,11 @@ from fractions import Fraction
 from typing import Any
 
 from dicelang.dsl.core.ruleset import Action, Box, Combos, Ruleset
-from dicelang.dsl.core.values import Op, Split, walk
+from dicelang.dsl.core.values import Split, walk
 from dicelang.dsl.diagnostics import DicelangError
-from dicelang.interpreter.engine.machine import Choice, machine_for
-from dicelang.interpreter.engine.scoring import Keeps, box_table, full_hand, throws, worked_out
+from dicelang.interpreter.engine.calls import call_ranks
+from dicelang.interpreter.engine.machine import machine_for
+from dicelang.interpreter.engine.scoring import Keeps, box_table, full_hand, throws
 from dicelang.interpreter.odds.questions import ask
 from dicelang.interpreter.progress import Progress, silent
 
@@ -135,19 +136,13 @@ def calls(rules: Ruleset) -> dict[str, Fraction]:
 
 
 def _calls(rules: Ruleset, action: Action) -> dict[str, Fraction]:
-    """Calls are ordered by what the action's guard compares: `only if rank(bid) > ...`."""
-    (pick,), machine = action.picks, machine_for(rules)
-    tests = [g.holds for g in action.guards if isinstance(g.holds, Op) and g.holds.name[0] == "<"]
-    rank = next((test.parts[1] for test in tests if test.parts[1].reads == {pick.var}), None)
-    state, ranks = machine.fresh(rules.seating.fewest), {}
-    for call, weight in zip(machine.among(pick, state), pick.weights, strict=True):
-        machine.choose(state, Choice(rules.actions.index(action), (call,)))
-        ranks[call] = (worked_out(rules, rank, state) if rank else call), weight
+    (pick,), ranks = action.picks, call_ranks(rules, action)
+    weights = dict(zip(ranks, pick.weights, strict=True))
     return {
         str(call): Fraction(
-            sum(n for r, n in ranks.values() if r >= ranks[call][0]), sum(pick.weights)
+            sum(n for other, n in weights.items() if ranks[other] >= ranks[call]), sum(pick.weights)
         )
-        for call in sorted(ranks, key=ranks.__getitem__)
+        for call in sorted(ranks, key=lambda call: (ranks[call], call))
     }
 
 

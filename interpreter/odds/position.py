@@ -7,9 +7,9 @@ from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
 
+from dicelang.dsl.analysis import frame
 from dicelang.dsl.compile.questions import question
 from dicelang.dsl.core.evaluate import State
-from dicelang.dsl.core.instructions import Decide, Mark
 from dicelang.dsl.core.values import ME, Type
 from dicelang.dsl.diagnostics import DicelangError, RulesError, mistake
 from dicelang.interpreter.engine.machine import Choice
@@ -161,9 +161,9 @@ class _Busts:
                     yield from self.rows(after, onward, f"{text}; ")
 
     def _ends(self, state: State, depth: int) -> Fraction:
-        step = self.machine.at(state)
-        if isinstance(step, Mark | Decide):
-            return Fraction(isinstance(step, Mark))
+        stop = self.machine.waits_for(state)
+        if stop not in frame.CHANCE:
+            return Fraction(stop in frame.MARKS)
         key = tuple(state)
         if key not in self._known:
             outcomes = list(islice(self.machine.outcomes(state), max(0, self._room) + 1))

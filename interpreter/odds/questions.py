@@ -7,10 +7,10 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 
 from dicelang.dsl import loads
+from dicelang.dsl.analysis import writes
 from dicelang.dsl.compile.questions import Question, question
-from dicelang.dsl.core.builtins import Fault
 from dicelang.dsl.core.evaluate import Evaluator
-from dicelang.dsl.core.instructions import Draw, Set, Throw
+from dicelang.dsl.core.faults import Fault
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import (
     ME,
@@ -26,7 +26,6 @@ from dicelang.dsl.core.values import (
     walk,
 )
 from dicelang.dsl.diagnostics import DicelangError, listed, mistake
-from dicelang.dsl.syntax import tree
 from dicelang.interpreter.engine.machine import machine_for
 from dicelang.interpreter.engine.spelling import Speller, seat_names
 from dicelang.interpreter.odds.answer import Odds, Wording, counted, estimated
@@ -116,8 +115,8 @@ def wording(asked: Question, players: Sequence[str], notes: Sequence[str]) -> Wo
 
 def pick_up(asked: Question, reads: Mapping[int, Read], state: list[int]) -> dict[int, Read]:
     """Take the faces off those of the dice that the rules ever throw. Returns where they lie."""
-    thrown = _thrown(asked.rules)
-    idle = set(asked.rules.dice) - _changed(asked.rules)
+    thrown = writes.thrown(asked.rules)
+    idle = set(asked.rules.dice) - writes.changed(asked.rules)
     pack, lifted = asked.rules.packing, {}
     for slot, read in reads.items():
         if state[slot] and (read.var in thrown or (read.var in idle and pack.waiting(state[slot]))):
@@ -134,22 +133,11 @@ def fresh_throws(asked: Question, lifted: Mapping[int, Read], state: Sequence[in
     return [f"For one fresh throw of {count} {'die' if count == 1 else 'dice'}, in {names}."]
 
 
-def _changed(rules: Ruleset) -> set[Var]:
-    """What the rules change, other than by setting it back to its start."""
-    found = set()
-    for step in rules.code:
-        if isinstance(step, Set) and step.value is not rules.starts.get(step.var):
-            found.add(step.var)
-        elif isinstance(step, Draw):
-            found |= {step.bag.var, step.place.var}
-    return found
-
-
 def _refuse_play(asked: Question, reads: Mapping[int, Read], state: Sequence[int]) -> None:
     """Raises if the question reads what a fresh throw at the start of a game cannot stand for."""
     rules = asked.rules
-    thrown, again = _thrown(rules), _thrown_again(rules)
-    changed = _changed(rules) - _read_for_scoring(asked) - {ME, SEATS, PLAYING}
+    thrown, again = writes.thrown(rules), writes.thrown_again(rules)
+    changed = writes.changed(rules) - _read_for_scoring(asked) - {ME, SEATS, PLAYING}
     for slot, read in reads.items():
         var = read.var
         if var in again:
@@ -167,21 +155,12 @@ def _read_for_scoring(asked: Question) -> set[Var]:
     """What boxes and combos read of their own accord. It is taken as it is when a game starts."""
     parts = list(walk(*asked.inputs))
     scoring = [combo.points for part in parts if isinstance(part, Split) for combo in part.combos]
-    if any(isinstance(node, tree.Name) and node.key == "worth" for node in asked.node.walk()):
-        scoring += [box.worth for box in asked.rules.boxes]
+    worths = walk(*(box.worth for box in asked.rules.boxes))
+    in_boxes = {part.span for part in worths if isinstance(part, Read)}
+    scoring += [part for part in parts if isinstance(part, Read) and part.span in in_boxes]
     typed = {part.var for part in parts if isinstance(part, Read) and _is_typed(asked, part)}
     return {var for value in scoring for var in value.reads if var.type is not Type.DICE} - typed
 
 
 def _is_typed(asked: Question, read: Read) -> bool:
     return read.span is not None and read.span.source is asked.node.span.source
-
-
-def _thrown(rules: Ruleset) -> set[Var]:
-    return {step.place.var for step in rules.code if isinstance(step, Throw)}
-
-
-def _thrown_again(rules: Ruleset) -> set[Var]:
-    nodes = (node for line in rules.declarations for node in line.walk())
-    spans = {n.span for n in nodes if isinstance(n, tree.Throw) and isinstance(n.dice, tree.Again)}
-    return {step.place.var for step in rules.code if isinstance(step, Throw) and step.span in spans}

@@ -10,7 +10,7 @@ from functools import partial
 from operator import add
 from typing import Any
 
-from dicelang.dsl.core.builtins import OPERATIONS
+from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.dice import Packing
 from dicelang.interpreter.odds.terms import GATHERS, Known, Term, value_of
 from dicelang.interpreter.odds.unsettled import Value, apply
@@ -67,7 +67,7 @@ class _Counts:
         self.term, self.pack, self.enough = term, pack, enough
 
     def look(self, face: int, slices: Slices) -> Any:
-        size = apply("size", partial(OPERATIONS["size"], self.pack), [slices[self.term.args[0]]])
+        size = apply("size", partial(ops.SIZE.run, self.pack), [slices[self.term.args[0]]])
         return apply("lower", min, (size, self.enough))
 
     def step(self, memory: Any, face: int, seen: Any) -> Any:

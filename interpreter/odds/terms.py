@@ -9,8 +9,8 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from math import comb
 from typing import Any
 
-from dicelang.dsl.core.builtins import checked
 from dicelang.dsl.core.dice import Die, Packing
+from dicelang.dsl.core.faults import checked
 from dicelang.dsl.core.values import Pattern
 from dicelang.interpreter.odds.unsettled import BY_THE_DIE, Failed, Value, apply
 

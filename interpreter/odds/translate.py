@@ -10,8 +10,10 @@ from functools import lru_cache, partial
 
 from dicelang.dsl import limits
 from dicelang.dsl.compile.questions import Written
-from dicelang.dsl.core.builtins import NO_PLAYER, OPERATIONS, TOO_MANY, Fault
+from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.evaluate import Evaluator
+from dicelang.dsl.core.faults import NO_PLAYER, TOO_MANY, Fault
+from dicelang.dsl.core.functions import BOTTOM, FACES, HIGHEST, LOWEST, TOP, TOTAL
 from dicelang.dsl.core.matching import bindings
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import (
@@ -25,6 +27,7 @@ from dicelang.dsl.core.values import (
     Local,
     Match,
     Op,
+    Operation,
     Read,
     Split,
     Type,
@@ -108,20 +111,21 @@ class Translator:
         return terms.choose(seat, [terms.known(Failed(NO_PLAYER, value.span)), *held])
 
     def _op(self, value: Op, args: list[Term]) -> Term:
-        terms, pack, name = self.terms, self.terms.pack, value.name
+        terms, pack, operation = self.terms, self.terms.pack, value.operation
 
-        def core(name: str, *args: Term) -> Term:
-            return terms.op(name, _placed(partial(OPERATIONS[name], pack), value.span), *args)
+        def core(how: Operation, *args: Term) -> Term:
+            return terms.op(how.name, _placed(partial(how.run, pack), value.span), *args)
 
-        if name in ("highest()", "lowest()"):
-            end = "top" if name == "highest()" else "bottom"
-            return core("total", core(end, args[0], terms.known(1)))
-        if name == "subtract":
-            return terms.gather("add", [args[0], core("multiply", args[1], terms.known(-1))])
-        if name == "members" and args[0].name == "faces()":
+        if operation in (HIGHEST, LOWEST):
+            return core(
+                TOTAL, core(TOP if operation is HIGHEST else BOTTOM, args[0], terms.known(1))
+            )
+        if operation is ops.SUBTRACT:
+            return terms.gather("add", [args[0], core(ops.MULTIPLY, args[1], terms.known(-1))])
+        if operation is ops.MEMBERS and args[0].name == FACES.name:
             return terms.op("distinct", lambda dice: len(set(pack.faces(dice))), *args[0].args)
         cost = 1 + 3 * any(arg.type is Type.DICE for arg in value.args)
-        return terms.op(name, _placed(value.run, value.span), *args, cost=cost)
+        return terms.op(operation.name, _placed(value.run, value.span), *args, cost=cost)
 
     def _fold(self, value: Fold, known: Locals) -> Term:
         terms, how, over = self.terms, _GATHER[value.how], self.term(value.over, known)
@@ -132,11 +136,11 @@ class Translator:
         if isinstance(over, Known) and isinstance(over.value, int):
             return terms.gather(how, list(map(body, members(over.value))) or [terms.known(0)])
         faces = sorted({side.face for side in terms.pack.sides if side.face is not None})
-        if over.name != "faces()" or not over.args[0].size or faces[0] < 0:
+        if over.name != FACES.name or not over.args[0].size or faces[0] < 0:
             return self._whole(value, known)
         # Some face shows, so one that does not can count as a value that never wins.
         absent = terms.known({"add": 0, "higher": -limits.NUMBER, "lower": limits.NUMBER}[how])
-        count, parts = partial(OPERATIONS["count"], terms.pack), []
+        count, parts = partial(ops.COUNT.run, terms.pack), []
         for face in faces:
             showing = terms.op("count", count, over.args[0], terms.known(face))
             missing = terms.op("not", lambda number: int(not number), showing)

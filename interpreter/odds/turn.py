@@ -7,19 +7,16 @@ counting it as the lowest and the highest that there can be.
 """
 
 from collections import defaultdict
-from dataclasses import replace
 from fractions import Fraction
-from functools import lru_cache
 from typing import Literal
 
 import numpy as np
 
 from dicelang.dsl import limits
+from dicelang.dsl.analysis.pauses import ending_with_first_turn
 from dicelang.dsl.compile.questions import Question, question
-from dicelang.dsl.core import operations as ops
-from dicelang.dsl.core.instructions import Branch, Decide, Mark, Role, Set
 from dicelang.dsl.core.ruleset import Ruleset
-from dicelang.dsl.core.values import THROWS, Type, Var, number, read
+from dicelang.dsl.core.values import Type, Var
 from dicelang.dsl.diagnostics import DicelangError
 from dicelang.interpreter.engine.machine import machine_for
 from dicelang.interpreter.kernel.runner import packed, unpacked
@@ -62,35 +59,12 @@ def after(
         raise DicelangError(f"this cannot be counted over a {moment}: {refusal}") from None
 
 
-@lru_cache(maxsize=8)
-def _stopping(rules: Ruleset, moment: Moment) -> Ruleset:
-    """The rules with a `rest` mark at that moment: before the turn's variables are reset."""
-    code, rest = list(rules.code), Mark(None, "rest")
-    for at, step in enumerate(rules.code):
-        if isinstance(step, Mark) and step.kind == "rest":
-            while _is_turn_reset(rules, at - 1):
-                at -= 1
-            code[at] = rest
-        elif isinstance(step, Decide) and moment == "throw":
-            has_thrown = ops.apply(
-                rules.packing, ops.LESS, Type.TRUTH, (number(0), read(THROWS)), None
-            )
-            code[at] = Branch(None, has_thrown, (len(code), len(code) + 1), len(code) + 2)
-            code += [step, rest]
-    return replace(rules, code=(*code, Mark(None, "over")))
-
-
-def _is_turn_reset(rules: Ruleset, at: int) -> bool:
-    step = rules.code[at]
-    return isinstance(step, Set) and step.role is Role.RESET and step.var.scope == "turn"
-
-
 class _Play:
     """Its methods raise Unsolved."""
 
     def __init__(self, asked: Question, players: tuple[str, ...], moment: Moment) -> None:
         self.asked, self.players, self.moment = asked, players, moment
-        self.rules = _stopping(asked.game, moment)
+        self.rules = ending_with_first_turn(asked.game, or_throw=moment == "throw")
         twins = zip(asked.game.variables, asked.rules.variables, strict=True)
         watched = [var for var, twin in twins if any(twin in each.reads for each in asked.inputs)]
         sinks = {"rest": watched, "over": watched}

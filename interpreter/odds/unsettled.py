@@ -10,7 +10,7 @@ from fractions import Fraction
 from math import inf
 from typing import Any, NamedTuple
 
-from dicelang.dsl.core.builtins import Fault
+from dicelang.dsl.core.faults import Fault
 
 
 class Failed(NamedTuple):

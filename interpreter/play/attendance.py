@@ -7,10 +7,11 @@ rounds also means that a replay, or a move taken back, needs no record of when t
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from dicelang.dsl.analysis import writes
+from dicelang.dsl.analysis.direction import score_direction
 from dicelang.dsl.core.evaluate import State
 from dicelang.dsl.core.ruleset import Ruleset
-from dicelang.dsl.core.values import LAST_ROUND, ME, OWED, PLAYING, ROUND, Read, Type, members
-from dicelang.dsl.syntax import tree
+from dicelang.dsl.core.values import LAST_ROUND, ME, OWED, PLAYING, ROUND, Type, members
 from dicelang.interpreter.engine.view import View
 
 
@@ -46,7 +47,7 @@ class Attendance:
         rules = view.rules
         still_in = [view.players[seat] for seat in members(view.read(PLAYING))]
         staying = [each for each in still_in if each != name and each not in self.leaves]
-        lasting = (var for var in rules.variables if var.span and var.scope == "game")
+        lasting = (var for var in rules.variables if var.declared and var.scope == "game")
         role = next((var for var in lasting if var.type is Type.PLAYER), None)
         if name not in still_in:
             return f"{name} is not in play"
@@ -66,20 +67,16 @@ class Attendance:
         They can in a race with no set length, where missing a round only leaves them behind.
         """
         rules = view.rules
-        written = [value for step in rules.code if step.span for value in step.inputs]
-        written += [value for action in rules.actions for value in action.inputs]
         absent = set(view.players) - {view.players[seat] for seat in members(view.read(PLAYING))}
-        hooks = [line for line in rules.declarations if isinstance(line, tree.On)]
         if view.read(LAST_ROUND):
             return "this is the last round"
-        if rules.rounds or rules.cards or any(ROUND in value.reads for value in written):
+        if rules.rounds or rules.cards or ROUND in writes.read_by_author(rules):
             return "every round counts, and a latecomer would have missed a turn"
         if rules.survivor_wins or absent - {*self.joins, *self.leaves}:
             return "players go out of this game, so a latecomer would have the advantage"
-        high_score_wins = isinstance(rules.standing, Read) and rules.standing.var is rules.score
-        if not high_score_wins or view.value(rules.starts[rules.score]):
+        if score_direction(rules) != 1 or view.value(rules.starts[rules.score]):
             return "a latecomer's fresh score could be an advantage"
-        if any([word.key for word in hook.words] == ["game", "start"] for hook in hooks):
+        if writes.is_set_up(rules):
             return "the players are set up as the game starts"
         return None
 

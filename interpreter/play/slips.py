@@ -7,25 +7,20 @@ stops, and nothing is said, where it meets a throw, a decision, a fault or an un
 from dataclasses import replace
 from typing import NamedTuple
 
+from dicelang.dsl.analysis import frame, writes
 from dicelang.dsl.core.evaluate import State
-from dicelang.dsl.core.instructions import Draw, Set, Throw, is_mark
-from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import (
     ASKER,
     LAST_ROUND,
     ME,
-    MYSELF,
-    NEXT,
     PC,
     PLAYING,
     ROUND,
-    WINNERS,
     Read,
     Type,
     members,
 )
 from dicelang.dsl.diagnostics import RulesError
-from dicelang.dsl.syntax import tree
 from dicelang.interpreter.engine.machine import Choice
 from dicelang.interpreter.engine.news import Consulted, News
 from dicelang.interpreter.engine.view import View
@@ -68,8 +63,7 @@ def needed(view: View) -> int | None:
         return None
     state = list(view.state)
     state[ME.index], state[ASKER.index] = me, -1
-    rests = [at for at, step in enumerate(rules.code) if is_mark(step, "rest")]
-    state[PC.index] = rests[-1] if rests else 0  # the last is where an ordinary turn ends
+    state[PC.index] = frame.mark(rules, "rest")
     ahead = list(state)
     ahead[rules.slot(standing.var, me)] += gap + 1
     as_it_stands, if_ahead = _ending(view, state), _ending(view, ahead)
@@ -106,19 +100,19 @@ def _after(view: View, choice: Choice) -> State | None:
 def throws(view: View, choice: Choice) -> bool:
     """Whether the move leads straight to dice, in the same turn."""
     state = _after(view, choice)
-    return state is not None and isinstance(view.machine.at(state), Throw | Draw)
+    return state is not None and view.machine.waits_for(state) in frame.CHANCE
 
 
 def _ending(view: View, state: State) -> Ending | None:
     """From the end of a turn, with the turns to come left out. None if ME would play again."""
     me, rest, skipped = state[ME.index], state[PC.index], list[int]()
-    while not is_mark(view.machine.at(state), "over"):
-        if not is_mark(view.rules.code[rest], "rest"):
+    while view.machine.waits_for(state) != "over":
+        if view.machine.stops[rest] != "rest":
             return None
         state[PC.index] = rest + 1
-        if not _run(view, state, "turn") or not is_mark(view.machine.at(state), "turn", "over"):
+        if not _run(view, state, "turn") or view.machine.waits_for(state) not in ("turn", "over"):
             return None
-        if is_mark(view.machine.at(state), "turn"):
+        if view.machine.waits_for(state) == "turn":
             if state[ME.index] in (me, *skipped):
                 return None
             skipped.append(state[ME.index])
@@ -139,16 +133,4 @@ def _loses(view: View, choice: Choice) -> bool:
     final = replace(view, state=ending.state)
     mine, *theirs = (final.value(rules.standing, seat) for seat in (me, *settled))
     ahead = mine is not None and any(each is not None and each > mine for each in theirs)
-    return bool(last) and ahead and _each_to_their_own(rules)
-
-
-def _each_to_their_own(rules: Ruleset) -> bool:
-    """Whether no rule changes another's standing, puts anyone out, or names who plays or wins."""
-    winner_lines = {line.span for line in rules.declarations if isinstance(line, tree.Winner)}
-    writes = [step for step in rules.code if isinstance(step, Set) and step.span]
-    writes = [step for step in writes if step.span not in winner_lines]
-    counted = rules.standing.reads - {ME}
-    return not any(
-        step.var in (PLAYING, WINNERS, NEXT) or (step.var in counted and step.who is not MYSELF)
-        for step in writes
-    )
+    return bool(last) and ahead and writes.each_to_their_own(rules)

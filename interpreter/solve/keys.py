@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 import numpy as np
 
+from dicelang.dsl.analysis import frame
 from dicelang.dsl.analysis.liveness import Live, spent_counters
-from dicelang.dsl.core.instructions import Decide, Draw, Mark, Throw
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import OFFERED, Type, Var
 from dicelang.interpreter.kernel.store import Array
@@ -25,8 +25,8 @@ def key_rows(
         var: threshold for var, threshold in spent_counters(rules).items() if var not in watched
     }
     starts, rows = [0], []
-    for step, own in zip(rules.code, live, strict=True):
-        for var in rules.variables[1:] if isinstance(step, Decide | Throw | Draw | Mark) else ():
+    for stop, own in zip(frame.stops(rules), live, strict=True):
+        for var in rules.variables[1:] if stop else ():
             can_grow = var.type is Type.NUMBER and var is not OFFERED
             for seat, slot in enumerate(rules.slots(var, seats) if var in own else ()):
                 spent_by = rules.slot(spent[var].reached, seat) if var in spent else 0

@@ -2,17 +2,9 @@
 
 from collections.abc import Sequence
 
-from dicelang.dsl.analysis import liveness
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import SEATS, Type
 from dicelang.interpreter.engine.machine import machine_for
-
-
-def plays_alone(rules: Ruleset) -> bool:
-    """Whether a turn's moves and points have nothing to do with the other players."""
-    live = liveness.liveness(rules, {"rest": (), "over": ()}, reward=True)
-    private = liveness.OTHERS not in live[liveness.mark(rules, "turn")]
-    return private and not liveness.turns_are_shared(rules)
 
 
 def alone(rules: Ruleset, state: Sequence[int], seat: int) -> list[int]:

@@ -11,8 +11,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from dicelang.dsl.analysis import liveness
-from dicelang.dsl.core.instructions import Decide, Draw, Throw
+from dicelang.dsl.analysis import frame, liveness
+from dicelang.dsl.analysis.direction import best_score_sign
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import ME, PLAYING, Type, Var, members
 from dicelang.interpreter.engine.machine import Choice, machine_for
@@ -22,7 +22,6 @@ from dicelang.interpreter.kernel.runner import packed, unpacked
 from dicelang.interpreter.kernel.store import Array
 from dicelang.interpreter.progress import Progress, silent
 from dicelang.interpreter.solve.answer import Unsolved
-from dicelang.interpreter.solve.direction import best_score_sign
 from dicelang.interpreter.solve.exact.cutoff import ANY_GAIN, most_to_gain, no_bound, values_if
 from dicelang.interpreter.solve.exact.explorer import LARGE, MEDIUM, Explorer
 from dicelang.interpreter.solve.exact.graph import BEYOND, KNOWN, Graph, Search
@@ -95,7 +94,7 @@ class Solution:
                 self.cards = solve_cards(rules, progress)
                 store.write_arrays(self._name, self.cards._asdict())
         self._horizon = self.cards.values_at if self.cards else horizon
-        self._over = liveness.mark(rules, "over")
+        self._over = frame.mark(rules, "over")
         self.explorer = Explorer(rules, seats, self._sinks(), self.points, most)
         self._stop = layout.STOPS["turn"] if self._horizon else self.explorer.stop
 
@@ -265,8 +264,8 @@ class Solution:
     def _first_cut_off(self) -> int:
         if self.goal == "lead":  # solved during play, and anew for each game's scores
             return 256
-        waits = zip(self.explorer.live, self.rules.code, strict=True)
-        live = {var for own, at in waits if isinstance(at, Decide | Throw | Draw) for var in own}
+        waits = frame.places_of(self.rules, "move", *frame.CHANCE)
+        live = {var for at in waits for var in self.explorer.live[at]}
         numbers = {var for var in live if var.type is Type.NUMBER}
         return max(64, 2 * liveness.largest_constant(self.rules, numbers))
 

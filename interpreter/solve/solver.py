@@ -2,15 +2,17 @@
 
 from contextlib import suppress
 
-from dicelang.dsl.analysis import liveness
+from dicelang.dsl.analysis import frame
+from dicelang.dsl.analysis.direction import score_direction
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.diagnostics import DicelangError, listed
 from dicelang.interpreter.engine.machine import machine_for
 from dicelang.interpreter.kernel.assembly import NoKernel
 from dicelang.interpreter.progress import Progress, silent
 from dicelang.interpreter.solve.answer import Answer, Unsolved
-from dicelang.interpreter.solve.direction import score_direction
 from dicelang.interpreter.solve.exact.explorer import LARGE, MEDIUM
+from dicelang.interpreter.solve.hidden.bluffing import solve_hidden
+from dicelang.interpreter.solve.methods import methods_for
 from dicelang.interpreter.solve.race.table import solve_race
 from dicelang.interpreter.solve.solution import Goal, Solution
 
@@ -45,21 +47,20 @@ def _solve(
         raise Unsolved("a game with secrets is solved only for who wins out of two")
     if seats not in seating.sizes:
         raise Unsolved(f"that is for a game of {seats}, and it takes {seating.fewest} players")
-    if rules.hidden:
-        from dicelang.interpreter.solve.hidden.bluffing import solve_hidden
-
-        return solve_hidden(rules, fresh, progress)
     if goal != "win" or seats == 1 or most < LARGE:
         return _answer(Solution(rules, seats, goal, progress, fresh, most=most))
-    try:
-        return solve_race(rules, fresh, progress)
-    except Unsolved as refusal:
-        has_finish = any(each.kind in ("last_round", "game_over") for each in rules.thresholds)
-        no_race = f"; nor can it be solved as a race: {refusal}" * has_finish
-    try:
-        return _answer(Solution(rules, seats, goal, progress, fresh))
-    except Unsolved as refusal:
-        raise Unsolved(f"{refusal}{no_race}") from None
+    refusals = {}
+    for name in (method.name for method in methods_for(rules, seats) if method.exact):
+        try:
+            if name == "win":
+                return _answer(Solution(rules, seats, goal, progress, fresh))
+            return (solve_race if name == "race" else solve_hidden)(rules, fresh, progress)
+        except Unsolved as refusal:
+            refusals[name] = str(refusal)
+    why = refusals[name]
+    if "race" in refusals and any(t.kind in ("last_round", "game_over") for t in rules.thresholds):
+        why += f"; nor can it be solved as a race: {refusals['race']}"
+    raise Unsolved(why)
 
 
 def _answer(solution: Solution) -> Answer:
@@ -79,7 +80,7 @@ def _goal_that_works(rules: Ruleset, refused: Goal, progress: Progress) -> Goal 
     """Advice is tried before it is given, so only what is quick to solve is ever advised."""
     if rules.hidden:
         return None
-    goals: list[Goal] = ["turn", "score", "win"] if liveness.scores_in_turns(rules) else ["win"]
+    goals: list[Goal] = ["turn", "score", "win"] if frame.scores_in_turns(rules) else ["win"]
     for goal in goals:
         if goal != refused and not (goal == "score" and rules.cards):
             with suppress(DicelangError, NoKernel):
@@ -115,6 +116,6 @@ def _assumptions(solution: Solution) -> list[str]:
     if solution.points and not score_direction(rules):
         best = "highest" if solution.sign > 0 else "lowest"
         notes.append(f"best means {best}, though the score alone is not shown to decide who wins")
-    if solution.goal == "turn" and solution.seats > 1 and liveness.turns_are_shared(rules):
+    if solution.goal == "turn" and solution.seats > 1 and frame.turns_are_shared(rules):
         notes.append("whoever else decides during the turn plays against it")
     return notes

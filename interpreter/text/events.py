@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
+from dicelang.dsl.analysis import writes
 from dicelang.dsl.core.values import Type, Var
 from dicelang.interpreter.engine import news
 from dicelang.interpreter.engine.spelling import Speller, counted, entry_of, spaced
-from dicelang.interpreter.text.faces import read_as_digits
 
 
 @dataclass(frozen=True)
@@ -128,7 +128,7 @@ def _shown(speller: Speller, item: news.Shown) -> Event:
         value = speller.phrase(item.var.type, item.value)
         return Event("show", name, f"{place[0].upper()}{place[1:]}: {value}{only}.")
     dice = tuple(speller.dice(item.value))
-    read = dice[::-1] if item.var in read_as_digits(speller.rules) else dice
+    read = dice[::-1] if item.var in writes.read_as_digits(speller.rules) else dice
     return Event("show", name, f"In {place}: {' '.join(read) or 'no dice'}{only}.", dice)
 
 

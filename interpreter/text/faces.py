@@ -3,12 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
 
 from dicelang.dsl import limits
 from dicelang.dsl.core.dice import Die, Packing, Side
-from dicelang.dsl.core.ruleset import Ruleset
-from dicelang.dsl.core.values import Op, Var, walk
 from dicelang.dsl.diagnostics import listed
 from dicelang.dsl.source import fold
 from dicelang.interpreter.engine.spelling import counted
@@ -25,13 +22,6 @@ def names_of(side: Side) -> tuple[str, ...]:
     if side.face is None:
         return "?", fold(f"{side.die.name}:?"), fold(side.die.name)
     return fold(side.label), fold(f"{side.die.name}:{side.label}")
-
-
-@lru_cache(maxsize=32)
-def read_as_digits(rules: Ruleset) -> frozenset[Var]:
-    """The places whose dice the rules read as one number, and so from the highest down."""
-    readings = (op for op in walk(*rules.inputs) if isinstance(op, Op) and op.name == "digits()")
-    return frozenset().union(*(op.reads for op in readings))
 
 
 def beginnings(names: set[str]) -> dict[str, str]:

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from dicelang.dsl.core.builtins import Fault
 from dicelang.dsl.core.evaluate import State
+from dicelang.dsl.core.faults import Fault
 from dicelang.dsl.core.ruleset import Action, Pick
 from dicelang.dsl.core.values import MEMBER, OFFERED, Expr, Split, Type, members
 from dicelang.dsl.diagnostics import listed, nearest

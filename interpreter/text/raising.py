@@ -1,17 +1,18 @@
 """The lowest move that would have done in place of a refused one, where picks are ordered."""
 
-from dicelang.dsl.core.ruleset import Action, Guard
-from dicelang.dsl.core.values import Op, Type
+from dicelang.dsl.analysis import writes
+from dicelang.dsl.core import operations as ops
+from dicelang.dsl.core.ruleset import Action, Guard, Ruleset
+from dicelang.dsl.core.values import Op, Type, walk
 from dicelang.interpreter.engine.machine import Choice
 from dicelang.interpreter.engine.view import View
 
 
-def count_and_face(action: Action) -> bool:
+def count_and_face(rules: Ruleset, action: Action) -> bool:
     """Whether its picks are how many, and of what face."""
     if len(action.picks) != 2 or action.picks[0].var.type is not Type.NUMBER:
         return False
-    second = action.picks[1].var
-    return second.type is Type.FACE or (second.type is Type.NUMBER and "face" in second.name)
+    return writes.is_used_as_a_face(rules, action.picks[1].var)
 
 
 def what_would_do(view: View, refused: Choice, guard: Guard) -> str:
@@ -41,9 +42,10 @@ def what_would_do(view: View, refused: Choice, guard: Guard) -> str:
 
 def _rank(view: View, action: Action, guard: Guard, choice: Choice) -> int:
     """A guard such as `rank(bid) > rank(claim)` orders moves in its own way."""
-    test, own = guard.holds, {pick.var for pick in action.picks}
-    if isinstance(test, Op) and test.name in ("<", "<="):
-        sides = [side for side in test.args if side.reads & own]
-        if len(sides) == 1 and not view.unseen(sides[0]):
-            return view.value(sides[0], choice=choice) or 0
+    own = {pick.var for pick in action.picks}
+    for test in (part for part in walk(guard.holds) if isinstance(part, Op)):
+        if test.operation in (ops.LESS, ops.AT_MOST) and all(side.reads for side in test.args):
+            sides = [side for side in test.args if side.reads & own]
+            if len(sides) == 1 and not sides[0].free and not view.unseen(sides[0]):
+                return view.value(sides[0], choice=choice) or 0
     return 0

@@ -1,14 +1,11 @@
 """What a screen says in words: about each player, and about the turn."""
 
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import NamedTuple
 
-from dicelang.dsl.core.instructions import Set, Tell
-from dicelang.dsl.core.ruleset import Action, Ruleset, Threshold
+from dicelang.dsl.analysis import writes
+from dicelang.dsl.core.ruleset import Threshold
 from dicelang.dsl.core.values import (
     LAST_ROUND,
-    ME,
     NOBODY,
     OFFERED,
     PLAYING,
@@ -131,7 +128,7 @@ def _limits(view: View) -> Iterator[Fact]:
 
 def _shared(view: View) -> Iterator[Fact]:
     told: set[Var] = set()
-    for claim in _claims(view.rules):
+    for claim in writes.claims(view.rules):
         parts = {claim.who, *claim.picks}
         if not parts & told and all(map(view.knows, parts)):
             told |= parts
@@ -148,35 +145,9 @@ def _shared(view: View) -> Iterator[Fact]:
             yield Fact(f"{label}: {value_of(view, var)}")
 
 
-class _Claim(NamedTuple):
-    """Variables in which a move writes its picks and its maker. They read best as that move."""
-
-    action: Action
-    who: Var
-    picks: tuple[Var, ...]
-
-
-@lru_cache(maxsize=32)
-def _claims(rules: Ruleset) -> list[_Claim]:
-    found = []
-    for action in (each for each in rules.actions if each.picks):
-        source = {var: var for var in (ME, *(pick.var for pick in action.picks))}
-        kept: dict[Var, Var] = {}
-        for step in rules.code[action.entry :]:  # as far as it runs straight
-            if not isinstance(step, Set | Tell):
-                break
-            if isinstance(step, Set) and isinstance(step.value, Read) and step.value.var in source:
-                source[step.var] = source[step.value.var]
-                if step.var.label and not step.var.per_player and step.var.type is not Type.DICE:
-                    kept[source[step.var]] = step.var
-        if ME in kept and all(pick.var in kept for pick in action.picks):
-            found.append(_Claim(action, kept[ME], tuple(kept[p.var] for p in action.picks)))
-    return found
-
-
-def _claimed(view: View, claim: _Claim) -> str:
+def _claimed(view: View, claim: writes.Claim) -> str:
     said = [value_of(view, var) for var in claim.picks]
-    if count_and_face(claim.action):
+    if count_and_face(view.rules, claim.action):
         count = view.read(claim.picks[0])
         said = [number_word(count), said[1] + "s" * (count != 1)]
     return f"{value_of(view, claim.who)}'s {spaced(claim.action.name)}: {' '.join(said)}"

@@ -1,7 +1,9 @@
 """What is drawn in rows and columns: a score card, each of its columns, and tables of values."""
 
 from collections.abc import Iterator
+from itertools import product
 
+from dicelang.dsl.analysis import writes
 from dicelang.dsl.core.ruleset import Axis, Box, Table, Threshold
 from dicelang.dsl.core.values import MEMBER, NOBODY, Type
 from dicelang.interpreter.engine.machine import Choice
@@ -150,16 +152,12 @@ def _cells(view: View, table: Table, seat: int) -> list[Cell]:
 
 
 def _moves(view: View, table: Table) -> dict[int, str]:
-    """By a cell's place in the table, the legal move whose picks are named for the table's axes."""
-    found = {}
+    """By a cell's place in the table, the legal move whose picks are the keys of that cell."""
+    places = {keys: at for at, keys in enumerate(product(*(axis.members for axis in table.axes)))}
+    moves = {}
     for choice in view.choices:
-        picks = view.rules.actions[choice.action].picks
-        if [(p.var.name, p.var.type) for p in picks] != [(a.name, a.type) for a in table.axes]:
-            continue
-        keys = list(zip(table.axes, choice.picks, strict=True))
-        if all(key in axis.members for axis, key in keys):
-            at = 0
-            for axis, key in keys:
-                at = at * len(axis.members) + axis.members.index(key)
-            found[at] = view.speller.move(choice)
-    return found
+        action = view.rules.actions[choice.action]
+        keys = tuple(choice.picks[pick] for pick in writes.picks_as_keys(view.rules, action, table))
+        if keys in places:
+            moves[places[keys]] = view.speller.move(choice)
+    return moves

@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 
+from dicelang.dsl.analysis import writes
 from dicelang.dsl.core.dice import Side
 from dicelang.dsl.core.ruleset import Table
 from dicelang.dsl.core.values import Split, Type, Var
@@ -10,7 +11,6 @@ from dicelang.dsl.diagnostics import listed
 from dicelang.interpreter.engine.scoring import reasons
 from dicelang.interpreter.engine.spelling import counted, entry_of, spaced
 from dicelang.interpreter.engine.view import View
-from dicelang.interpreter.text.faces import read_as_digits
 from dicelang.repl.table.model import Die, Due, Panel
 
 
@@ -38,7 +38,7 @@ def panels_of(view: View, places: list[Var]) -> list[Panel]:
 def sides_of(view: View, var: Var, seat: int | None) -> list[Side]:
     """In the order in which they are read."""
     sides = list(view.rules.packing.each(view.read(var, seat)))
-    if var in read_as_digits(view.rules):
+    if var in writes.read_as_digits(view.rules):
         sides.sort(key=lambda side: side.face or 0, reverse=True)
     return sides
 

@@ -4,9 +4,9 @@ The ordinary screen is the table's, and holds only what everyone may know. A per
 private one only while they know more than the table, or are about to type a secret.
 """
 
+from dicelang.dsl.analysis import writes
 from dicelang.interpreter.play.seat import Seat
 from dicelang.interpreter.text.events import Event
-from dicelang.interpreter.text.faces import read_as_digits
 from dicelang.repl.style import show, wrapped
 from dicelang.repl.table.host import Host
 from dicelang.repl.table.panels import die_of
@@ -144,6 +144,6 @@ class Teller:
                 self.keys.wait(f"{event.player}, press Enter to throw.")
             elif thrown:
                 self.keys.linger()
-            words = event.dice[::-1] if read_as_digits(view.rules) else event.dice
+            words = event.dice[::-1] if writes.read_as_digits(view.rules) else event.dice
             show(*wrapped(event.text), *dice.row([faces[word] for word in words]))
         show(*board.news(waiting))

@@ -49,11 +49,12 @@ def test_errors_go_to_stderr_with_their_code(args, code, words):
     assert words in result.err
 
 
-@pytest.mark.parametrize("command", group.commands.values(), ids=group.commands)
-def test_flags_agree_across_commands(command):
+@pytest.mark.parametrize("name", group.list_commands(None))
+def test_flags_agree_across_commands(name):
+    command = group.get_command(None, name)
     assert dicelang(command.name, "--help").code == 0
     flags = {flag for param in command.params for flag in param.opts}
-    assert ("--set" in flags) == bool(flags & {"ruleset", "rulesets"})
+    assert ("--set" in flags) == bool(flags & {"ruleset", "rulesets", "words"})
     assert all(param.help or param.hidden for param in command.params if param.opts[0][0] == "-")
 
 

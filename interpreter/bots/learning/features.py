@@ -9,11 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicelang.dsl.analysis.liveness import SIZE, liveness
-from dicelang.dsl.core.instructions import Decide, Draw, Mark, Throw
+from dicelang.dsl.analysis import frame
+from dicelang.dsl.analysis.liveness import SIZE, live_to_the_end, liveness
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import ME, MEMBER, OFFERED, PC, SEATS, Type, Var
-from dicelang.interpreter.bots.routes import live_to_the_end
 from dicelang.interpreter.kernel import native
 from dicelang.interpreter.kernel.native import count, inlined, mix, picked_up
 from dicelang.interpreter.kernel.store import Array
@@ -52,9 +51,8 @@ def features_of(
     room = {NUMBER: 2 * _KNOTS + 3, SERIES: 4 * _LABELS, DICE: _HANDS + sides * _COUNTS}
     room[UNTHROWN] = room[DICE]
     firsts: dict[tuple[Var, int], int] = {}
-    starts, inputs, size = [0], [], len(rules.code)
-    for step, own in zip(rules.code, live, strict=True):
-        waits = isinstance(step, Decide | Throw | Draw | Mark)
+    starts, inputs, size = [0], [], len(live)
+    for waits, own in zip(frame.stops(rules), live, strict=True):
         counted = [v for v in rules.variables if waits and (v in own or v is ME)]
         for var in (var for var in counted if var not in (PC, SEATS)):
             how = _how(var, own.get(var))

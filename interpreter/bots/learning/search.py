@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicelang.dsl.analysis.liveness import SIZE
-from dicelang.dsl.core.instructions import Decide, Draw, Mark, Throw
+from dicelang.dsl.analysis import frame
+from dicelang.dsl.analysis.liveness import SIZE, live_to_the_end
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import THROWS
 from dicelang.interpreter.bots.learning.network import Network, Pad, final_worth, new_pad, worth
-from dicelang.interpreter.bots.routes import NEXT_TURN, live_to_the_end
+from dicelang.interpreter.bots.routes import NEXT_TURN
 from dicelang.interpreter.bots.trials import result
 from dicelang.interpreter.kernel import layout
 from dicelang.interpreter.kernel.native import (
@@ -100,8 +100,8 @@ def is_complete(graph: Graph) -> bool:
 def _keys(rules: Ruleset, seats: int) -> tuple[Array, Array]:
     """The count of throws is among them, so that no throw leads back to an earlier node."""
     starts, keys = [0], []
-    for step, live in zip(rules.code, live_to_the_end(rules), strict=True):
-        if isinstance(step, Decide | Throw | Draw | Mark):
+    for stop, live in zip(frame.stops(rules), live_to_the_end(rules), strict=True):
+        if stop:
             for var in rules.variables:
                 if var in live or var.index == ME and not var.per_player or var is THROWS:
                     keys += [(slot, live.get(var) == SIZE) for slot in rules.slots(var, seats)]

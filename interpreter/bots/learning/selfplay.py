@@ -52,6 +52,7 @@ class Lesson(NamedTuple):
     work: int  # positions to look at; the game in which they run out is finished
     fading: float  # λ
     exploring: float  # the share of moves that are made at random
+    against_random: bool = False  # the second network's seats play at random
 
 
 class Trail(NamedTuple):
@@ -65,6 +66,7 @@ class Outcome(NamedTuple):
     work: int
     rows: int  # of the trail
     ahead: float  # by how many wins the first network did better
+    overrated: float  # by how much the seats' mean estimates passed their payoffs, all added up
 
 
 def new_trail(fresh: Array, rows: int) -> Trail:
@@ -90,6 +92,15 @@ def _look_back(trail: Trail, first: int, end: int, seat: int, fading: float) -> 
             error = notes[row, TARGET] - notes[row, ESTIMATE]
 
 
+@inlined
+def _mean_estimate(notes: Array, first: int, end: int, seat: int, otherwise: float) -> float:
+    total, count = 0.0, 0
+    for row in range(first, end):
+        if notes[row, SEAT] == seat:
+            total, count = total + notes[row, ESTIMATE], count + 1
+    return total / count if count else otherwise
+
+
 @compiled
 def play_games(
     context: Array,
@@ -104,7 +115,7 @@ def play_games(
     """The two networks take alternate seats, and swap after each game."""
     state, seats, notes = trail.states[GAME], fresh[SEATS], trail.notes
     root = trail.states[ROOT : ROOT + 1]
-    games, work, rows, ahead = 0, 0, FIRST_ROW, 0.0
+    games, work, rows, ahead, overrated = 0, 0, FIRST_ROW, 0.0, 0.0
     while work < lesson.work and rows + LONGEST * seats <= len(notes):
         games, first_row = games + 1, rows
         copy(state, fresh)
@@ -148,7 +159,8 @@ def play_games(
             status = call(layout.RUN, context, state)  # at a decision, this lists the moves again
             if decides:
                 way = best_edge(graph, node)
-                if below(context, 10_000) < 10_000 * lesson.exploring:
+                is_random = lesson.against_random and (seat + games) % 2 == 1
+                if below(context, 10_000) < 10_000 * lesson.exploring or is_random:
                     way = below(context, context[layout.COUNT])
                 status, movers = play(context, moves, state, moves[way]), movers | 1 << seat
         work += 4
@@ -160,4 +172,5 @@ def play_games(
             _look_back(trail, first_row, rows, seat, lesson.fading)
             if status == layout.OVER:
                 ahead += (1 - 2 * side) * payoff(context, state, seat)
-    return Outcome(games, work, rows, ahead)
+                overrated += _mean_estimate(notes, first_row, rows, seat, final) - final
+    return Outcome(games, work, rows, ahead, overrated)

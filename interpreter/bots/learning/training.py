@@ -16,9 +16,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicelang.dsl.core.instructions import Set
+from dicelang.dsl.analysis import writes
+from dicelang.dsl.analysis.direction import best_score_sign
 from dicelang.dsl.core.ruleset import Ruleset
-from dicelang.dsl.core.values import PC, PLAYING, UNWON, WINNERS, Type, Var
+from dicelang.dsl.core.values import PC, Type, Var
 from dicelang.interpreter.bots.learning import search
 from dicelang.interpreter.bots.learning.features import features_of, trends
 from dicelang.interpreter.bots.learning.network import Examples, Network, fit, new_network
@@ -36,7 +37,7 @@ from dicelang.interpreter.engine.machine import machine_for
 from dicelang.interpreter.kernel import layout, store
 from dicelang.interpreter.kernel.runner import Runner, kernel_for, packed
 from dicelang.interpreter.progress import Progress
-from dicelang.interpreter.solve.direction import best_score_sign
+from dicelang.interpreter.solve.answer import Unsolved
 
 _TABLES = 2
 _ROWS = 5_000  # examples from one table in one lesson, roughly
@@ -45,6 +46,8 @@ _SHALLOW_BUDGET = 2_000  # edges, for a search that stops at the first throw
 _USUAL_WIDTH = 120  # of a state, in words; wider ones are slower, and get less work
 _HUNCH = 7.0  # a first weight for the score, where the standing is something else
 _MATCHES = 20  # between the two networks, each as long as a lesson
+_CHECKED = 400  # games against random play, in which a network must show that it is better
+_MISJUDGED = 0.2  # the most by which its mean chance to win may miss what happens
 _LONGEST_TURN = 5  # in throws, that is searched to its end
 
 
@@ -72,15 +75,21 @@ def _course(for_win: bool, horizon: int) -> _Course:
 
 
 def network_for(rules: Ruleset, seats: int, progress: Progress) -> Network:
-    """From the cache, or else learnt now. Raises NoKernel."""
+    """From the cache, or else learnt now. Raises NoKernel, or Unsolved if it fails its check."""
     name = store.key(rules, "network", seats)
+    if refusal := store.read(name):
+        raise Unsolved(refusal.decode())
     if stored := store.read_arrays(name):
         for_win, scale, horizon = stored["settings"].tolist()
         usual = dict(zip(rules.variables, stored["usual"].tolist(), strict=True))
         network = _untrained(rules, seats, bool(for_win), int(horizon), usual, scale)
         return network._replace(weights=stored["weights"])
     with ThreadPoolExecutor(_TABLES) as threads:
-        network, usual = _School(rules, seats, threads, progress).best()
+        trainer = _School(rules, seats, threads, progress)
+        network, usual = trainer.best()
+        if failing := trainer.failing(network):
+            store.write(name, failing.encode())
+            raise Unsolved(failing)
     settings = [network.for_win, network.scale, network.horizon]
     sizes = [usual.get(var, 1) for var in rules.variables]
     store.write_arrays(name, {"weights": network.weights, "settings": settings, "usual": sizes})
@@ -99,12 +108,6 @@ def _untrained(
         hunch = _HUNCH * best_score_sign(rules)
         network.weights[trends(features, rules.slot(rules.score)), 0] = hunch
     return network
-
-
-def _goes_by_standing(rules: Ruleset) -> bool:
-    """Whether nothing but the `winner` line names a winner, and nobody is ever put out."""
-    sets = (step for step in rules.code if isinstance(step, Set))
-    return sum(step.var in (WINNERS, PLAYING, UNWON) for step in sets) <= 1
 
 
 class _Table:
@@ -168,19 +171,43 @@ class _School:
         usual = {var: max(size, later[var]) for var, size in usual.items()}
         for_score = _untrained(rules, seats, False, horizon, usual, max(scale, later_scale))
         self._train(for_score, 1, "Learning to score")
-        if _goes_by_standing(rules) and (seats == 1 or (horizon and rules.rounds)):
+        if writes.goes_by_standing(rules) and (seats == 1 or (horizon and rules.rounds)):
             return for_score, usual
         for_win = self._train(_untrained(rules, seats, True, 0, usual, 1.0), 1, "Learning to win")
         return (for_score if self._beats(for_score, for_win) else for_win), usual
 
+    def failing(self, network: Network) -> str | None:
+        """Return why the network must not be used, if fresh games show that it must not."""
+        self.progress("Checking what it has learnt", None)
+        work = _course(network.for_win, network.horizon).work
+        if network.for_win:
+            own = [each for _ in range(4) for each, _ in self._play(network, network, work, 0, 0)]
+            games = sum(each.games for each in own)
+            error = sum(each.overrated for each in own) / (games * self.seats)
+            if abs(error) > _MISJUDGED:
+                return "the chances that it learnt by playing itself did not come true"
+        games, ahead = 0, 0.0
+        while self.seats > 1 and games < _CHECKED and ahead <= 3 * sqrt(games):
+            for outcome, _ in self._play(network, network, work, 0, 0, against_random=True):
+                games, ahead = games + outcome.games, ahead + outcome.ahead
+        if self.seats > 1 and ahead <= 2 * sqrt(games):
+            return "what it learnt by playing itself did not beat random play"
+        return None
+
     def _play(
-        self, first: Network, second: Network, work: int, fading: float, exploring: float
+        self,
+        first: Network,
+        second: Network,
+        work: int,
+        fading: float,
+        exploring: float,
+        against_random: bool = False,
     ) -> list[tuple[Outcome, Examples]]:
         """At all the tables at once."""
         playing = []
         for table in self.tables:
             self.seed += 1
-            lesson = Lesson(self.seed, work // _TABLES, fading, exploring)
+            lesson = Lesson(self.seed, work // _TABLES, fading, exploring, against_random)
             playing.append(self.threads.submit(table.play, (first, second), lesson))
         return [each.result() for each in playing]
 

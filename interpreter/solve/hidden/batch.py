@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicelang.dsl.analysis import liveness
-from dicelang.dsl.core.instructions import written
+from dicelang.dsl.analysis import frame, liveness
+from dicelang.dsl.analysis.graph import flow_graph
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import ASKER, ME, PC, Var
 from dicelang.interpreter.engine.machine import Choice
@@ -126,11 +126,9 @@ class Batch:
 def _idle_in_rounds(rules: Ruleset, telling: set[Var]) -> set[Var]:
     """The variables that no rule reads or changes while a decision or a throw can follow."""
     live = liveness.liveness(rules, {"round": (), "over": ()}, False, waiting=telling)
-    start = liveness.mark(rules, "round") + 1
+    start = frame.mark(rules, "round") + 1
     used = {var for own in live[start:] for var in own}
-    for step, own in zip(rules.code[start:], live[start + 1 :], strict=False):
-        if PC in own:
-            used.update(written(step))
+    used |= flow_graph(rules).writes(at for at in range(start, len(live) - 1) if PC in live[at + 1])
     return {var for var in rules.starts if var.scope == "game" and var not in used | telling}
 
 

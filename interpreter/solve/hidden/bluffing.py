@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dicelang.dsl.analysis import frame
 from dicelang.dsl.analysis.secrets import partly_told_at
-from dicelang.dsl.core.instructions import Mark
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.interpreter.engine.machine import machine_for
 from dicelang.interpreter.kernel import store
@@ -81,8 +81,8 @@ class Rounds:
 
     def _number(self, state: Array) -> int:
         """The node for a new game, or for a state in which a round is over."""
-        batch, step = self.batch, self.batch.rules.code[state[PC]]
-        if isinstance(step, Mark) and step.kind == "over":
+        batch = self.batch
+        if frame.stops(batch.rules)[state[PC]] == "over":
             payoffs = batch.results(state[np.newaxis])[1][0]
             node = self._numbers.setdefault(digest(payoffs), len(self))
             self.payoffs[node] = payoffs

@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicelang.dsl.core.instructions import Decide, Mark
+from dicelang.dsl.analysis import frame
+from dicelang.dsl.analysis.glimpses import gives_a_glimpse
 from dicelang.interpreter.kernel import layout
 from dicelang.interpreter.kernel.native import ME, PC
 from dicelang.interpreter.kernel.store import Array
 from dicelang.interpreter.solve.answer import Unsolved
 from dicelang.interpreter.solve.hidden.batch import ALL_SEEING, Batch, hashed, numbered
-from dicelang.interpreter.solve.hidden.glimpses import gives_a_glimpse
 
 CHANCE, END = -1, -2  # in place of the side that moves
 BOTH = 0b11  # the viewer who sees what is public
@@ -214,9 +214,8 @@ def _glimpses(batch: Batch, states: Array, rows: Array, actions: Array) -> Array
     """For each move, given by its state's row and its action."""
     rules, unsealing = batch.rules, np.zeros(len(states), np.int64)
     for at in np.unique(states[:, PC]):
-        step = rules.code[at]
-        if isinstance(step, Decide) and step.waiting:
-            unsealing[(states[:, PC] == at) & (states[:, step.waiting.index] == 0)] = 1
+        if waiting := frame.sealers_at(rules, at):
+            unsealing[(states[:, PC] == at) & (states[:, waiting.index] == 0)] = 1
     table = [
         [gives_a_glimpse(rules, action.entry, batch.by_round, last) for last in (False, True)]
         for action in rules.actions
@@ -267,7 +266,7 @@ def _sole(groups: Array, values: Array) -> Array:
 def opening_of(batch: Batch, state: Array) -> Outcomes:
     """The first decisions that can follow a new game's state, or one that stands before a round."""
     states = state[np.newaxis].copy()
-    states[0, PC] += isinstance(batch.rules.code[state[PC]], Mark)
+    states[0, PC] += frame.stops(batch.rules)[state[PC]] in frame.MARKS
     if gives_a_glimpse(batch.rules, int(states[0, PC]), batch.by_round):
         raise Unsolved(_GLIMPSED)
     return settled(batch, states, np.array([batch.run(states[0])]))

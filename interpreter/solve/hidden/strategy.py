@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from dicelang.dsl.core.instructions import Decide
 from dicelang.dsl.core.values import ME, ROUND
 from dicelang.interpreter.engine.machine import Choice
 from dicelang.interpreter.engine.view import SEALED, View
@@ -59,9 +58,7 @@ def verdicts(game: SolvedGame, view: View) -> dict[Choice, Verdict]:
     moments = view.earlier if rounds.batch.by_round else view.recalled
     plain = [*(moment.state for moment in moments), view.state]
     made = [moment.choice for moment in moments]
-    step = view.machine.at(view.state)
-    assert isinstance(step, Decide)
-    early = bool(step.waiting and view.read(step.waiting) >> seat & 1)  # see `View.early`
+    early = seat in view.machine.yet_to_seal(view.state)[1:]  # see `View.early`
     if early:  # the other's sealed move is still to come, and will show nothing
         plain.insert(-1, list(view.state))
         plain[-2][ME.index] = 1 - seat

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from dicelang.dsl.analysis.direction import best_score_sign
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import FLOW
 from dicelang.interpreter.kernel import store
 from dicelang.interpreter.kernel.store import Array
 from dicelang.interpreter.progress import Progress, cores
 from dicelang.interpreter.solve.answer import Unsolved
-from dicelang.interpreter.solve.direction import best_score_sign
 from dicelang.interpreter.solve.scorecard.counter import REACH
 from dicelang.interpreter.solve.scorecard.loops import (
     NEXT_CARD,

@@ -9,21 +9,21 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from dicelang.dsl.analysis import liveness
-from dicelang.dsl.core.instructions import Mark, Set
+from dicelang.dsl.analysis import frame
+from dicelang.dsl.analysis.direction import score_direction
+from dicelang.dsl.analysis.liveness import plays_alone
+from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.ruleset import Ruleset
-from dicelang.dsl.core.values import FLOW, ME, NEXT, PLAYED, PLAYING, ROUND, WINNERS, Op, Type, walk
+from dicelang.dsl.core.values import FLOW, ME, PLAYED, ROUND, Op, Type, walk
 from dicelang.interpreter.kernel import layout, store
 from dicelang.interpreter.kernel.native import PC
 from dicelang.interpreter.kernel.runner import kernel_for, packed
 from dicelang.interpreter.kernel.store import Array
 from dicelang.interpreter.progress import Progress
 from dicelang.interpreter.solve.answer import Unsolved
-from dicelang.interpreter.solve.direction import score_direction
 from dicelang.interpreter.solve.scorecard.cards import Cards, CardTable
 from dicelang.interpreter.solve.scorecard.endgame import Endgame, Sheet
 from dicelang.interpreter.solve.scorecard.turn import Misfit, Turn
-from dicelang.interpreter.solve.solitaire import plays_alone
 
 _SLOPE = 1.702  # at which the logistic curve is nearest to the normal distribution
 _PRIDE = 1e-6  # of a win: the worth of a large lead in itself, so a decided game is played out
@@ -36,7 +36,7 @@ class Forecast:
 
     def __init__(self, rules: Ruleset, seats: int, progress: Progress) -> None:
         self.rules, self.seats, self.sign = rules, seats, score_direction(rules)
-        if not (self.sign and rules.cards and plays_alone(rules) and _takes_even_turns(rules)):
+        if not (self.sign and rules.cards and plays_alone(rules) and frame.takes_even_turns(rules)):
             raise Unsolved(_UNFIT)
         try:
             self.turn = Turn(rules)
@@ -84,7 +84,7 @@ class Forecast:
         played = states[:, PLAYED.index] >> seat & 1
         over = (states[:, ROUND.index] == rules.rounds) & (played == 1)
         solo[:, ROUND.index] = states[:, ROUND.index] + played * ~over
-        runner, rest = kernel_for(rules).runner(), liveness.mark(rules, "rest")
+        runner, rest = kernel_for(rules).runner(), frame.mark(rules, "rest")
         for at in np.flatnonzero(over):
             solo[at, PC] = rest + 1
             runner.run(solo[at], layout.STOPS["turn"])
@@ -135,24 +135,8 @@ def _tables(turn: Turn, progress: Progress) -> tuple[CardTable, Array]:
     return means, variances
 
 
-def _takes_even_turns(rules: Ruleset) -> bool:
-    steps = (step for step in rules.code if isinstance(step, Set) and step.span)
-    steered = any(step.var in (NEXT, PLAYING) for step in steps)
-    return bool(rules.rounds) and not (steered or rules.open_rounds or rules.seating.teams)
-
-
 def _is_plain(rules: Ruleset) -> bool:
-    """Whether the players strictly alternate, only their turns change anything, and nothing but a
-    difference of score parts them at the end."""
-    code, start = rules.code, liveness.mark(rules, "turn")
-    turn = liveness.reachable(rules, start, rules.actions, type(None))
-    marks = [at for at in turn if isinstance(code[at], Mark) and at != start]
-    if marks != [liveness.mark(rules, "rest")] or rules.reversed or rules.moved:
-        return False
-    for at in set(range(liveness.mark(rules, "round"), len(code))) - turn:
-        if isinstance(step := code[at], Set) and step.span:
-            ranks = step.var is WINNERS and step.value.reads <= {rules.score, WINNERS, PLAYING}
-            if not ranks:
-                return False
-    steps = (part.name for part in walk(rules.standing) if isinstance(part, Op))
-    return all(name in ("add", "subtract", "multiply") for name in steps)
+    """Whether nothing but a difference of score parts two players who take turns."""
+    steps = (part.operation for part in walk(rules.standing) if isinstance(part, Op))
+    is_linear = all(step in (ops.ADD, ops.SUBTRACT, ops.MULTIPLY) for step in steps)
+    return is_linear and frame.only_turns_count(rules)

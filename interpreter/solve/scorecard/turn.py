@@ -7,8 +7,8 @@ checked as the work is done; if one fails, Misfit says that the general method m
 
 import numpy as np
 
-from dicelang.dsl.analysis import liveness
-from dicelang.dsl.core.instructions import Decide, Draw, Throw, written
+from dicelang.dsl.analysis import frame, liveness
+from dicelang.dsl.analysis.graph import flow_graph
 from dicelang.dsl.core.ruleset import Action, Ruleset
 from dicelang.dsl.core.values import OFFERED, Var
 from dicelang.interpreter.engine.machine import STUCK, machine_for
@@ -55,7 +55,7 @@ class Turn:
         self.first = packed(rules, machine_for(rules).fresh(1))
         if self._explorer.runner.run(self.first, layout.STOPS["turn"]) != layout.MARK:
             raise Misfit
-        exits = [action for action in rules.actions if _ends_turn(rules, action)]
+        exits = [action for action in rules.actions if frame.ends_turn(rules, action)]
         varying, fixed = self._sort_variables([a for a in rules.actions if a not in exits])
         self.counter: Counter | None = None
         if rules.score not in varying | fixed:
@@ -73,10 +73,10 @@ class Turn:
         The shared part may write only to the turn's own variables.
         """
         rules, live, start = self.rules, self._explorer.live, int(self.first[PC])
-        region = [rules.code[at] for at in liveness.reachable(rules, start, within, type(None))]
-        if any(isinstance(step, Decide) and step.stuck is not None for step in region):
+        region = frame.rest_of_turn(rules, start, within)
+        if frame.may_be_stuck(rules, region):
             raise Misfit
-        changed = {var for step in region for var in written(step)}
+        changed = flow_graph(rules, frozenset(within)).writes(region)
         lasting = {var for var in rules.variables[1:] if var in live[start]}
         if any(var.scope != "turn" and var is not OFFERED for var in changed & lasting):
             raise Misfit
@@ -105,18 +105,18 @@ class Turn:
         if STUCK not in faults:  # the game never gets as far as a move
             raise Misfit
         stuck = -1 - faults.index(STUCK)
-        deciding = np.array([isinstance(rules.code[at], Decide) for at in states[:, PC]])
+        deciding = np.array([frame.stops(rules)[at] == "move" for at in states[:, PC]])
         counter = rules.slot(self.counter.var) if self.counter else 0
         self.sites = Sites(states, deciding, skip, stuck, score, counter)
 
     def _find_sites(self, graph: Graph, read_by_exits: liveness.Live) -> tuple[Array, Array]:
         """The site of each node (or -1), and a state for each site."""
-        rules, over = self.rules, liveness.mark(self.rules, "over")
+        rules, over = self.rules, frame.mark(self.rules, "over")
         telling = [rules.slot(var) for var in rules.variables if var in read_by_exits]
         site_of = np.full(len(graph.kind), -1, np.int32)
         numbers, states = dict[bytes, int](), list[Array]()
         for node, state in zip(graph.kept, graph.states.copy(), strict=True):
-            deciding = isinstance(rules.code[state[PC]], Decide)
+            deciding = frame.stops(rules)[state[PC]] == "move"
             key = (state[telling] if deciding else state).tobytes()
             site_of[node] = numbers.setdefault(key, len(numbers))
             if len(numbers) > len(states):
@@ -155,8 +155,3 @@ class Turn:
             outcomes[last, POINTS] -= self.counter.at_end[outcomes[last, RISE]]
         found = found._replace(outcomes=outcomes, picks=found.picks[:picks].copy())
         return found, keys[1:news].copy(), following[:, :width].copy()
-
-
-def _ends_turn(rules: Ruleset, action: Action) -> bool:
-    after = liveness.reachable(rules, action.entry, (), Decide)
-    return not any(isinstance(rules.code[at], Decide | Throw | Draw) for at in after)

@@ -2,8 +2,8 @@
 
 import pytest
 
-from dicelang.interpreter import loads
-from dicelang.interpreter.solve.direction import best_score_sign, gains_last, score_direction
+from dicelang.dsl.analysis.direction import best_score_sign, score_direction, standing_sign
+from dicelang.interpreter import load, loads
 
 GAME = """game "G"
 turn has hand = 1d6
@@ -54,5 +54,15 @@ def test_the_best_score_is_the_highest_unless_the_rules_say_otherwise():
 
 
 def test_a_score_that_is_turned_round_at_the_end_says_nothing_of_a_turn():
-    assert gains_last(loads(GAME))
-    assert not gains_last(loads(GAME + "on game end: set score to 100 - score"))
+    assert standing_sign(loads(GAME)) == 1
+    for lines in (
+        "on game end: set score to 100 - score",
+        "after roll\n  if score > 21: reset score",
+        "threshold home: score >= 20 ends the game\non game end: subtract 100 from score",
+    ):
+        assert standing_sign(loads(GAME + lines)) == 0, lines
+
+
+@pytest.mark.parametrize("name", ["six-six-six", "mia", "mexico", "perudo", "zombies", "balut"])
+def test_lives_and_play_offs_count_upwards(name):
+    assert standing_sign(load(name)) == 1

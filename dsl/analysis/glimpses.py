@@ -6,19 +6,21 @@ sight tell of a secret and are then picked up. The test is on the core, and errs
 """
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial, reduce
 from typing import NamedTuple
 
+from dicelang.dsl.analysis.facts import fact
+from dicelang.dsl.analysis.frame import places_of
+from dicelang.dsl.analysis.graph import flow_graph
+from dicelang.dsl.analysis.worklist import fixed_point
+from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.instructions import (
     Branch,
-    Decide,
     Draw,
     Instruction,
-    Mark,
     Set,
     Tell,
     Throw,
-    successors,
     written,
 )
 from dicelang.dsl.core.ruleset import Ruleset
@@ -36,13 +38,13 @@ class _Trace(NamedTuple):
 _Watch = Callable[[Instruction, _Trace], _Trace]
 
 
-@lru_cache(maxsize=256)
+@fact
 def gives_a_glimpse(rules: Ruleset, start: int, by_round: bool, unsealing: bool = False) -> bool:
     """On any way from this instruction to a decision; with `by_round`, one of the same round.
 
     Sealed moves are shown only after the last of them, which is `unsealing`.
     """
-    secrets = {var for var in rules.hidden if var.span or unsealing}
+    secrets = {var for var in rules.hidden if var.declared or unsealing}
     for secret in secrets:
         if _at_decisions(rules, start, by_round, partial(_showing, secret)).gone:
             return True
@@ -50,26 +52,22 @@ def gives_a_glimpse(rules: Ruleset, start: int, by_round: bool, unsealing: bool 
         if dice.type is Type.DICE and (dice.seen_by_owner or not dice.seen):
             trace = _at_decisions(rules, start, by_round, partial(_throwing, dice))
             lost = trace.gone | trace.in_sight if dice.scope == "scratch" else trace.gone
-            if any(var.span for var in lost & secrets):
+            if any(var.declared for var in lost & secrets):
                 return True
     return False
 
 
 def _at_decisions(rules: Ruleset, start: int, by_round: bool, watch: _Watch) -> _Trace:
-    """The usual forward analysis, repeated until nothing changes."""
-    traces, pending, found = {start: _Trace()}, [start], _Trace()
-    while pending:
-        at = pending.pop()
-        step = rules.code[at]
-        if isinstance(step, Decide):
-            found = _either(found, traces[at])
-        elif not (by_round and isinstance(step, Mark) and step.kind == "round"):
-            after = watch(step, traces[at])
-            for onward in successors(rules.code, at, ()):
-                if (both := _either(traces.get(onward, after), after)) != traces.get(onward):
-                    traces[onward] = both
-                    pending.append(onward)
-    return found
+    """Return what may have been seen by the time that play comes to a decision."""
+    graph = flow_graph(rules)
+    ends = places_of(rules, "move", "round") if by_round else places_of(rules, "move")
+
+    def onward(at: int, trace: _Trace) -> list[tuple[int, _Trace]]:
+        targets = () if at in ends else graph.successors[at]
+        return [(target, watch(rules.code[at], trace)) for target in targets]
+
+    traces = fixed_point({start: _Trace()}, onward, _either)
+    return reduce(_either, (traces[at] for at in graph.decisions if at in traces), _Trace())
 
 
 def _either(one: _Trace, other: _Trace) -> _Trace:
@@ -92,12 +90,12 @@ def _throwing(dice: Var, step: Instruction, trace: _Trace) -> _Trace:
             return _Trace(in_sight | {dice}, gone)
         case Draw(place=place, bag=bag) if place.var is dice:
             return _Trace(in_sight | {dice, bag.var}, gone)
-        case Tell(kind="reveal", about=Var() as source) if dice.span and not dice.seen:
+        case Tell(kind="reveal", about=Var() as source) if dice.declared and not dice.seen:
             # They are on their way to an open place, which may be this one.
             return _Trace(in_sight | {source}, gone)
         case Set(var=var) if var is dice:
             return _changed(step, trace)
-        case Set(span=span) if span or not step.var.seen:
+        case Set() if step.authored or not step.var.seen:
             return _flowed(step, step.var, trace)
         case Branch(targets=(_, _, *_)):
             return _flowed(step, PC, trace)
@@ -106,13 +104,13 @@ def _throwing(dice: Var, step: Instruction, trace: _Trace) -> _Trace:
 
 def _changed(step: Set, trace: _Trace) -> _Trace:
     """More dice cover nothing up, and dice that are picked up still show their kinds."""
-    how = step.value.name if isinstance(step.value, Op) else ""
-    anothers = step.var.seen and step.who not in (None, MYSELF) and how != "unthrown"
+    how = step.value.operation if isinstance(step.value, Op) else None
+    anothers = step.var.seen and step.who not in (None, MYSELF) and how is not ops.UNTHROWN
     if anothers and step.value.reads & (trace.in_sight | trace.gone):
         return trace._replace(gone=trace.gone | {step.var})
-    if how == "join":
+    if how is ops.JOIN:
         return trace._replace(in_sight=trace.in_sight | {step.var})
-    covered = {var for var in trace.in_sight if not (var.bag and how == "unthrown")}
+    covered = {var for var in trace.in_sight if not (var.bag and how is ops.UNTHROWN)}
     return trace._replace(gone=trace.gone | covered - {step.var})
 
 

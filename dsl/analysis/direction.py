@@ -1,0 +1,242 @@
+"""Which way a player's number counts, proved from the core.
+
+Only the payoff says who has won. A number may stand in for it where every rule that names a winner
+or puts a player out is shown to favour the same direction. The proof is the usual one for monotone
+functions: each expression gets the set of ways in which it can move as that player's number rises.
+"""
+
+from collections.abc import Iterator
+
+from dicelang.dsl.analysis.facts import fact
+from dicelang.dsl.analysis.frame import MARKS, places_of
+from dicelang.dsl.analysis.graph import FlowGraph, flow_graph
+from dicelang.dsl.analysis.liveness import increment
+from dicelang.dsl.analysis.worklist import closure
+from dicelang.dsl.core import operations as ops
+from dicelang.dsl.core.instructions import Branch, Role, Set
+from dicelang.dsl.core.ruleset import Ruleset
+from dicelang.dsl.core.values import (
+    FLOW,
+    ME,
+    MYSELF,
+    NO,
+    PLAYING,
+    UNWON,
+    WINNERS,
+    YES,
+    Choose,
+    Const,
+    Expr,
+    Fold,
+    Op,
+    Read,
+    Type,
+    Var,
+    alike,
+)
+
+Trend = frozenset[int]  # For a set of players, rising means that the player comes into it.
+FLAT, RISES, FALLS, EITHER = Trend(), Trend({1}), Trend({-1}), Trend({1, -1})
+_SIGNS = {ops.NOT: (-1,), ops.BIT: (1,), ops.ONLY: (1,), ops.FIRST: (1,)}
+
+
+@fact
+def direction(rules: Ruleset, var: Var) -> int:
+    """Return 1 if it is proved that more of a player's number wins, -1 if less does, or else 0."""
+    if var in rules.payoff.reads:
+        return 0
+    trends, favoured = _Trends(rules, var), FLAT
+    for at, step in enumerate(rules.code):
+        if not isinstance(step, Set) or step.var not in (WINNERS, PLAYING, UNWON):
+            continue
+        if not step.authored:
+            favoured |= trends.of(step.value, MYSELF)
+        elif player := MYSELF if step.var is UNWON else _sole_player(rules, step):
+            favoured |= _times(trends.of_reaching(at, player), 1 if step.var is WINNERS else -1)
+        elif named := trends.of(step.value, MYSELF):
+            favoured |= named  # Whenever the rule applies, it favours this direction.
+        elif trends.of_reaching(at, MYSELF):
+            return 0
+    return sum(favoured)
+
+
+def score_direction(rules: Ruleset) -> int:
+    """As `direction`, but 0 if players are ranked by more than their score."""
+    return direction(rules, rules.score) if rules.standing.reads - {ME} == {rules.score} else 0
+
+
+def best_score_sign(rules: Ruleset) -> int:
+    """Return whether the best score is the highest (1) or the lowest (-1), when the score is what
+    was asked about. It is the highest unless the rules say otherwise."""
+    by_standing = sum(_Trends(rules, rules.score).of(rules.standing, MYSELF))
+    return score_direction(rules) or by_standing or 1
+
+
+@fact
+def gains_last(rules: Ruleset, var: Var) -> bool:
+    """Whether no rule turns more of a number now into less of it later."""
+    trends = _Trends(rules, var)
+    for at in flow_graph(rules).writers(var):
+        step = rules.code[at]
+        if not isinstance(step, Set) or not step.authored:
+            continue
+        who = step.who or MYSELF
+        if not _stops_at_zero(rules, step) and -1 in trends.of(step.value, who):
+            return False
+        reaching = trends.of_reaching(at, who)
+        if reaching and not (reaching == RISES and _adds_a_constant(rules, step)):
+            return False
+    return True
+
+
+@fact
+def standing_sign(rules: Ruleset) -> int:
+    """Return 1 if a better standing now is proved to be better for the win, -1 if it is proved to
+    be worse, or else 0. Then only play to the end of the game can tell what a move is worth."""
+    signs = set()
+    for var in rules.standing.reads - {ME}:
+        is_sound = var.per_player and var.type is Type.NUMBER and gains_last(rules, var)
+        trend = sum(_Trends(rules, var).of(rules.standing, MYSELF))
+        signs.add(direction(rules, var) * trend if is_sound else 0)
+    return signs.pop() if len(signs) == 1 else 0
+
+
+def _times(trend: Trend, factor: int) -> Trend:
+    return Trend(sign if factor > 0 else -sign for sign in trend if factor)
+
+
+def _source(rules: Ruleset, value: Expr) -> Expr:
+    """Return what a scratch variable was set to, if only one instruction sets it."""
+    while isinstance(value, Read) and value.var.scope == "scratch":
+        steps = [rules.code[at] for at in flow_graph(rules).writers(value.var)]
+        if len(steps) != 1 or not isinstance(steps[0], Set) or value.var in steps[0].value.reads:
+            break
+        value = steps[0].value
+    return value
+
+
+def _is_same(rules: Ruleset, one: Expr | None, other: Expr) -> bool:
+    return one is not None and alike(_source(rules, one), _source(rules, other))
+
+
+def _sole_player(rules: Ruleset, step: Set) -> Expr | None:
+    """Return the player, if the instruction names just one as the winner or puts just one out."""
+    match step.value:
+        case Op(operation=ops.WITHOUT, args=(_, named)) if step.var is PLAYING:
+            pass
+        case Choose(cases=(named, Const(value=0))):  # It allows for `nobody`.
+            pass
+        case named:
+            pass
+    match _source(rules, named):
+        case Op(operation=ops.BIT, args=(player,)):
+            is_chosen_by_rank = any(isinstance(p, Fold) for p in _source(rules, player).parts)
+            return None if is_chosen_by_rank else player
+    return None
+
+
+def _adds_a_constant(rules: Ruleset, step: Set) -> bool:
+    change = increment(step)
+    adds = isinstance(step.value, Op) and step.value.operation is ops.ADD
+    amount = _source(rules, change) if change else None
+    return adds and isinstance(amount, Const) and amount.value >= 0
+
+
+def _stops_at_zero(rules: Ruleset, step: Set) -> bool:
+    """Whether it takes away 1, or at most all that there is: `lowest(cost, who's score)`."""
+    if not isinstance(step.value, Op) or step.value.operation is not ops.SUBTRACT:
+        return False
+    match _source(rules, step.value.args[1]):
+        case Const(value=1):
+            return increment(step) is not None
+        case Op(operation=ops.LOWER, args=limits):
+            own = (each for each in limits if isinstance(each, Read) and each.var is step.var)
+            return any(_is_same(rules, each.who, step.who or MYSELF) for each in own)
+    return False
+
+
+@fact
+def _stretches(rules: Ruleset) -> FlowGraph:
+    """Return the graph in which play goes no further than the next decision or mark."""
+    return flow_graph(rules).cut_at(places_of(rules, "move", *MARKS))
+
+
+@fact
+def _conditions(rules: Ruleset, at: int) -> list[tuple[Expr, int]]:
+    """Return what decides whether an instruction is reached, since the last decision or mark.
+
+    Each has 1 if it must hold, -1 if it must not, and 0 if it is no yes or no.
+    """
+    graph, conditions = _stretches(rules), []
+    reached = {at, *graph.deciders([at])}
+    for fork, target in (edge for each in reached for edge in graph.controllers[each]):
+        step = rules.code[fork]
+        if isinstance(step, Branch) and step.authored:
+            is_truth = step.index.type is Type.TRUTH
+            sign = 1 if target == step.targets[-1] else -1
+            conditions.append((step.index, sign if is_truth else 0))
+    before = graph.leading_to([at])
+    for action in (each for each in rules.actions if each.entry in before):
+        conditions += [(guard.holds, 1) for guard in action.guards]
+    return conditions
+
+
+class _Trends:
+    """How values can move as one player's `var` rises."""
+
+    def __init__(self, rules: Ruleset, var: Var) -> None:
+        self.rules, self.var = rules, var
+        bearing: dict[Var, set[Var]] = {}
+        for at, step in enumerate(rules.code):
+            if isinstance(step, Set) and step.authored and step.var not in FLOW:
+                values = [*step.inputs, *(condition for condition, _ in _conditions(rules, at))]
+                for source in {source for value in values for source in value.reads}:
+                    bearing.setdefault(source, set()).add(step.var)
+        self.derived = closure([var], lambda source: bearing.get(source, ()))
+        start = rules.starts.get(var)
+        steps = [rules.code[at] for at in flow_graph(rules).writers(var)]
+        changes = [step for step in steps if isinstance(step, Set) and step.role is not Role.RESET]
+        self.counts_down = isinstance(start, Const) and start.value > 0
+        self.counts_down &= all(_stops_at_zero(rules, step) for step in changes)
+
+    def of_reaching(self, at: int, player: Expr) -> Trend:
+        """Return how the chance that an instruction is carried out can move."""
+
+        def each() -> Iterator[Trend]:
+            for condition, sign in _conditions(self.rules, at):
+                trend = self.of(condition, player)
+                yield _times(trend, sign) if sign or not trend else EITHER
+
+        return FLAT.union(*each())
+
+    def of(self, value: Expr, player: Expr) -> Trend:
+        if value.reads.isdisjoint(self.derived):
+            return FLAT
+        match _source(self.rules, value):
+            case Read(var=self.var, who=who) if _is_same(self.rules, who, player):
+                return RISES
+            case Read(var=var) if var not in self.derived:
+                return FLAT
+            case Fold(how="top") as top:
+                return self.of(top.over, player) | self.of(top.body, top.member)
+            case Choose() as choice:
+                return self._choice(choice, player)
+            case Op(operation=ops.EQUAL, args=(Read(var=self.var) as own, Const(value=0))):
+                return _times(self.of(own, player), -1) if self.counts_down else EITHER
+            case Op(operation=ops.MULTIPLY | ops.DIVIDE, args=(part, Const(value=factor))):
+                return _times(self.of(part, player), factor)
+            case Op(operation=ops.MULTIPLY, args=(Const(value=factor), part)):
+                return _times(self.of(part, player), factor)
+            case Op(operation=operation, args=args):
+                signs = _SIGNS.get(operation) or operation.monotone or (0,) * len(args)
+                moves = zip((self.of(arg, player) for arg in args), signs, strict=True)
+                return FLAT.union(*(_times(t, s) if s or not t else EITHER for t, s in moves))
+            case Const():
+                return FLAT
+        return EITHER
+
+    def _choice(self, value: Choose, player: Expr) -> Trend:
+        cases = FLAT.union(*(self.of(case, player) for case in value.cases))
+        index = self.of(value.index, player)
+        is_and_or = value.cases[0] is NO or value.cases[-1] is YES
+        return cases | index if is_and_or or not index else EITHER
