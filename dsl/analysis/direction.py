@@ -11,6 +11,7 @@ from dicelang.dsl.analysis.facts import fact
 from dicelang.dsl.analysis.frame import MARKS, places_of
 from dicelang.dsl.analysis.graph import FlowGraph, flow_graph
 from dicelang.dsl.analysis.liveness import increment
+from dicelang.dsl.analysis.offers import in_play
 from dicelang.dsl.analysis.worklist import closure
 from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.instructions import Branch, Role, Set
@@ -46,9 +47,7 @@ def direction(rules: Ruleset, var: Var) -> int:
     if var in rules.payoff.reads:
         return 0
     trends, favoured = _Trends(rules, var), FLAT
-    for at, step in enumerate(rules.code):
-        if not isinstance(step, Set) or step.var not in (WINNERS, PLAYING, UNWON):
-            continue
+    for at, step in _sets_of(rules, WINNERS, PLAYING, UNWON):
         if not step.authored:
             favoured |= trends.of(step.value, MYSELF)
         elif player := MYSELF if step.var is UNWON else _sole_player(rules, step):
@@ -76,15 +75,15 @@ def best_score_sign(rules: Ruleset) -> int:
 def gains_last(rules: Ruleset, var: Var) -> bool:
     """Whether no rule turns more of a number now into less of it later."""
     trends = _Trends(rules, var)
-    for at in flow_graph(rules).writers(var):
-        step = rules.code[at]
-        if not isinstance(step, Set) or not step.authored:
-            continue
+    for at, step in (each for each in _sets_of(rules, var) if each[1].authored):
         who = step.who or MYSELF
+        if var.per_team and isinstance(step.value, Read) and step.value.var is var:
+            continue  # It is copied to a partner.
         if not _stops_at_zero(rules, step) and -1 in trends.of(step.value, who):
             return False
-        reaching = trends.of_reaching(at, who)
-        if reaching and not (reaching == RISES and _adds_a_constant(rules, step)):
+        # A bonus for having much is sound, and so is one point for having too few.
+        reaching, bonus = trends.of_reaching(at, who), _constant_change(rules, step)
+        if reaching and not (bonus > 0 and (reaching == RISES or (reaching, bonus) == (FALLS, 1))):
             return False
     return True
 
@@ -103,6 +102,12 @@ def standing_sign(rules: Ruleset) -> int:
 
 def _times(trend: Trend, factor: int) -> Trend:
     return Trend(sign if factor > 0 else -sign for sign in trend if factor)
+
+
+def _sets_of(rules: Ruleset, *variables: Var) -> list[tuple[int, Set]]:
+    """Return the instructions that set these variables and can be reached, with their places."""
+    steps = ((at, rules.code[at]) for at in sorted(in_play(rules)))
+    return [(at, step) for at, step in steps if isinstance(step, Set) and step.var in variables]
 
 
 def _source(rules: Ruleset, value: Expr) -> Expr:
@@ -135,11 +140,13 @@ def _sole_player(rules: Ruleset, step: Set) -> Expr | None:
     return None
 
 
-def _adds_a_constant(rules: Ruleset, step: Set) -> bool:
+def _constant_change(rules: Ruleset, step: Set) -> int:
+    """Return by how much the instruction changes its variable, if that is a constant; or else 0."""
     change = increment(step)
-    adds = isinstance(step.value, Op) and step.value.operation is ops.ADD
     amount = _source(rules, change) if change else None
-    return adds and isinstance(amount, Const) and amount.value >= 0
+    if not isinstance(amount, Const) or not isinstance(step.value, Op):
+        return 0
+    return amount.value if step.value.operation is ops.ADD else -amount.value
 
 
 def _stops_at_zero(rules: Ruleset, step: Set) -> bool:
@@ -193,11 +200,20 @@ class _Trends:
                 for source in {source for value in values for source in value.reads}:
                     bearing.setdefault(source, set()).add(step.var)
         self.derived = closure([var], lambda source: bearing.get(source, ()))
-        start = rules.starts.get(var)
-        steps = [rules.code[at] for at in flow_graph(rules).writers(var)]
-        changes = [step for step in steps if isinstance(step, Set) and step.role is not Role.RESET]
-        self.counts_down = isinstance(start, Const) and start.value > 0
-        self.counts_down &= all(_stops_at_zero(rules, step) for step in changes)
+
+    def _counts_towards(self, mark: int) -> int:
+        """Return 1 if the number climbs to the mark and cannot step over it, -1 if it falls so."""
+        rules, start = self.rules, self.rules.starts.get(self.var)
+        if not isinstance(start, Const) or start.value == mark:
+            return 0
+        way, gap = (1 if mark > start.value else -1), abs(mark - start.value)
+        steps = [step for _, step in _sets_of(rules, self.var) if step.role is not Role.RESET]
+        if (way, mark) == (-1, 0):
+            steps = [step for step in steps if not _stops_at_zero(rules, step)]
+        changes = {way * _constant_change(rules, step) for step in steps}
+        stride = max([1, *changes])
+        is_even = 0 not in changes and all(each % stride == 0 for each in (gap, *changes))
+        return way if is_even else 0
 
     def of_reaching(self, at: int, player: Expr) -> Trend:
         """Return how the chance that an instruction is carried out can move."""
@@ -221,8 +237,8 @@ class _Trends:
                 return self.of(top.over, player) | self.of(top.body, top.member)
             case Choose() as choice:
                 return self._choice(choice, player)
-            case Op(operation=ops.EQUAL, args=(Read(var=self.var) as own, Const(value=0))):
-                return _times(self.of(own, player), -1) if self.counts_down else EITHER
+            case Op(operation=ops.EQUAL, args=(Read(var=self.var) as own, Const(value=mark))):
+                return _times(self.of(own, player), self._counts_towards(mark)) or EITHER
             case Op(operation=ops.MULTIPLY | ops.DIVIDE, args=(part, Const(value=factor))):
                 return _times(self.of(part, player), factor)
             case Op(operation=ops.MULTIPLY, args=(Const(value=factor), part)):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from operator import or_
 
 from dicelang.dsl.analysis.facts import fact
+from dicelang.dsl.analysis.graph import flow_graph
 from dicelang.dsl.analysis.worklist import fixed_point
 from dicelang.dsl.core.instructions import Decide, Set, successors
 from dicelang.dsl.core.ruleset import Action, Ruleset
@@ -30,3 +31,9 @@ def playable(rules: Ruleset) -> frozenset[Action]:
 
     fixed_point({0: _ANY}, onward, or_)
     return frozenset(played)
+
+
+@fact
+def in_play(rules: Ruleset) -> set[int]:
+    """Return the instructions that may be carried out."""
+    return flow_graph(rules, playable(rules)).reachable([0])

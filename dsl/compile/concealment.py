@@ -91,18 +91,22 @@ class _Walker:
         self.kinds_hidden = any(var.conceals == "kinds" for var in hidden.values())
         self.unplayable: list[Diagnostic] = []
         self.leaks: list[Diagnostic] = []
+        # The keys of these two kinds that any facts may have, so that none need be searched.
+        self.secret_branches: set[int] = set()
+        self.shown: set[Shown] = set()
 
     def step(self, place: _Place, before: Facts) -> Iterator[tuple[_Place, Facts]]:
         at, offered = place
         instruction, facts = self.code[at], dict(before)
         ends = []  # of the branches on hidden dice that this instruction stands under
-        for key in [key for key in facts if isinstance(key, int)]:
+        under = PUBLIC
+        for key in [key for key in self.secret_branches if key in facts]:
             branch = self.code[key]
             if isinstance(branch, Branch) and key < at < branch.until:
                 ends.append(branch.until)
+                under = min(under, facts[key])
             else:
                 del facts[key]
-        under = min((fact for key, fact in facts.items() if isinstance(key, int)), default=PUBLIC)
         known = Knowledge(facts, self.kinds_hidden)
         fact = min(under, known.of(*instruction.inputs))
         span = instruction.span
@@ -117,6 +121,7 @@ class _Walker:
             case Branch(targets=targets):
                 if len(targets) > 1 and fact < PUBLIC:
                     facts[at] = fact
+                    self.secret_branches.add(at)
                 elif any(targets[0] > end for end in ends):
                     self._leak(under, span, "whether this happens")
             case Tell(kind="reveal", args=(part,)):
@@ -148,9 +153,11 @@ class _Walker:
     def _note_shown(self, step: Instruction, facts: Facts) -> None:
         if isinstance(step, Set) and step.var in self.hidden and step.value is WHOLE_TABLE:
             if step.who:
-                facts[Shown(self.hidden[step.var], form(step.who), step.who.reads)] = PUBLIC
+                shown = Shown(self.hidden[step.var], form(step.who), step.who.reads)
+                facts[shown] = PUBLIC
+                self.shown.add(shown)
             return
-        for key in [key for key in facts if isinstance(key, Shown)]:
+        for key in [key for key in self.shown if key in facts]:
             if isinstance(step, Decide) or {key.var, key.var.seen, *key.reads} & {*written(step)}:
                 del facts[key]
 
@@ -158,7 +165,8 @@ class _Walker:
         lasting: Facts = {
             key: fact
             for key, fact in facts.items()
-            if not isinstance(key, int | Shown) and (key[0].seen or key[0] in (*self.hidden, ASKER))
+            if not isinstance(key, int | Shown)
+            and (key[0].seen or key[0] in self.hidden or key[0] is ASKER)
         }
         open_ = {
             index: action

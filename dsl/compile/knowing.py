@@ -41,6 +41,8 @@ PUBLIC = (Known.ALL, "")
 
 def either(old: Facts, new: Facts) -> Facts:
     """What is sure where two paths meet."""
+    if old == new:
+        return old
     return {
         key: min(old.get(key, PUBLIC), new.get(key, PUBLIC), fact)
         for key, fact in (old | new).items()

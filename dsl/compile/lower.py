@@ -15,7 +15,6 @@ from dicelang.dsl.compile import (
     concealment,
     declarations,
     expressions,
-    extras,
     mixtures,
     statements,
     thresholds,
@@ -27,6 +26,8 @@ from dicelang.dsl.compile.packing import narrowest
 from dicelang.dsl.compile.program import Program
 from dicelang.dsl.compile.report import Report, TooLarge
 from dicelang.dsl.compile.scope import Scope
+from dicelang.dsl.compile.strategies import strategies
+from dicelang.dsl.compile.synonyms import check_explanations, synonyms
 from dicelang.dsl.compile.variants import MergedDeclarations
 from dicelang.dsl.compile.writer import Writer
 from dicelang.dsl.core.dice import WIDE
@@ -130,13 +131,13 @@ def _assemble(recipe: Recipe, scope: Scope, plan: _Plan) -> Ruleset:
     winner = lines.single(tree.Winner)
     standing = calls.rank(scope, winner.order[0]) if winner else read(program.score, MYSELF)
     _check_the_rest(writer, flow)
-    synonyms = extras.synonyms(scope, file)
-    extras.check_explanations(scope, file)
+    other_words = synonyms(scope, file)
+    check_explanations(scope, file)
     report.finish()
 
     code, moves = asking.settle(writer)
     program.finished = True
-    strategies = extras.strategies(scope, moves, file)
+    habits = strategies(scope, moves, file)
     if recipe.sources[1:]:
         _check_new_options(scope, file)
     report.finish()
@@ -165,8 +166,8 @@ def _assemble(recipe: Recipe, scope: Scope, plan: _Plan) -> Ruleset:
         thresholds=tuple(writer.thresholds),
         tables=tuple(each for each in names.meanings.values() if isinstance(each, Table)),
         lookups=tuple(each for each in names.meanings.values() if isinstance(each, Lookup)),
-        strategies=strategies,
-        synonyms=synonyms,
+        strategies=habits,
+        synonyms=other_words,
         reversed=program.reversed,
         moved=program.moved,
         rounds=rounds,
@@ -180,7 +181,7 @@ def _assemble(recipe: Recipe, scope: Scope, plan: _Plan) -> Ruleset:
         declarations=lines.all(),
         tests=lines.tests,
         names=(*names.values.values(), *names.doings.values()),
-        leaks=concealment.check(code, moves, program.variables, strategies),
+        leaks=concealment.check(code, moves, program.variables, habits),
         expression=partial(expression, scope),
     )
 
@@ -245,8 +246,8 @@ def _check_new_options(scope: Scope, variant: Source) -> None:
 def expression(
     rules: Scope, node: tree.Value, players: tuple[str, ...], namings: Sequence[tree.Naming] = ()
 ) -> Expr:
-    """Lower a value with names and a report of its own, so that the ruleset stays as it is."""
-    scope = replace(rules, names=rules.names.copy(), report=Report(), known={})
+    """Lower a value with a report of its own, so that the ruleset stays as it is."""
+    scope = replace(rules, names=rules.names.for_a_question(), report=Report(), known={})
     seats = {fold(name): Const(Type.PLAYER, seat) for seat, name in enumerate(players)}
     scope = scope.bind(
         {key: seat for key, seat in seats.items() if key not in scope.names.meanings}

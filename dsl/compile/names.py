@@ -21,6 +21,7 @@ class Names:
     values: dict[str, Name] = field(default_factory=dict)
     doings: dict[str, Name] = field(default_factory=dict)  # actions and routines
     meanings: dict[str, Meaning] = field(default_factory=dict)  # of the values
+    notes_uses: bool = True
 
     def declare(self, kind: str, name: tree.Name, line: tree.Line, meaning: Meaning) -> None:
         if name.key in RESERVED:
@@ -35,7 +36,8 @@ class Names:
         self.meanings[name.key] = meaning
 
     def use(self, name: tree.Name) -> None:
-        self.values[name.key].uses.append(name.span)
+        if self.notes_uses:
+            self.values[name.key].uses.append(name.span)
 
     def action(self, name: tree.Name) -> tree.Action:
         line = self.lines.doings.get(name.key)
@@ -48,7 +50,6 @@ class Names:
         self.doings[name.key].uses.append(name.span)
         return line
 
-    def copy(self) -> "Names":
-        """One whose uses are its own."""
-        values = {key: replace(name, uses=[]) for key, name in self.values.items()}
-        return replace(self, values=values)
+    def for_a_question(self) -> "Names":
+        """Return the same names, which take no note of where they are used."""
+        return replace(self, notes_uses=False)

@@ -97,10 +97,10 @@ class Packing:
         runs = [range(0, (n + 1) * side.unit, side.unit) for side, n in counts.items()]
         return filter(None, map(sum, product(*runs)))
 
-    def thrown(self, dice: int, lots: Random) -> int:
+    def thrown(self, dice: int, rng: Random) -> int:
         """With a random face on each die that has none."""
         due = self.waiting(dice)
-        return dice + sum(self.unit(die, lots.choice(die.sides)) - self.unit(die) for die in due)
+        return dice + sum(self.unit(die, rng.choice(die.sides)) - self.unit(die) for die in due)
 
     def count_throws(self, dice: int) -> int:
         counts = Counter(side.die.name for side in self.each(dice))

@@ -169,7 +169,7 @@ class Operation:
     """What an Op does, and the traits that analyses may rely on. A trait left out claims nothing.
 
     `run` takes the ruleset's packing, then the arguments. The traits about dice are about the
-    first argument. A test tries every trait of every operation on random values.
+    first argument. A test tries the traits on random values.
     """
 
     name: str

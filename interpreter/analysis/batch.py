@@ -38,7 +38,7 @@ def _bot(level: str, rules: Ruleset, seats: int) -> Bot:
     return make_bot(level, rules, seats)
 
 
-class Thinkers:
+class BotPool:
     """Shows each bot its own view of a true state, and nothing else."""
 
     def __init__(self, rules: Ruleset, batch: Batch) -> None:

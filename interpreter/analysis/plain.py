@@ -8,7 +8,7 @@ import numpy as np
 from dicelang.dsl.core.evaluate import State
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import ME, PLAYING, WHOLE_WIN, Split, members
-from dicelang.interpreter.analysis.batch import HALF_TIMES, Batch, Thinkers
+from dicelang.interpreter.analysis.batch import HALF_TIMES, Batch, BotPool
 from dicelang.interpreter.analysis.tally import Tally
 from dicelang.interpreter.engine.machine import Choice, machine_for
 from dicelang.interpreter.engine.news import Filled, News
@@ -26,8 +26,8 @@ def play_on_machine(rules: Ruleset, batch: Batch) -> Tally:
 
 def _play(rules: Ruleset, batch: Batch, game: int, used: Used) -> list[int]:
     """Gives the game's column of results."""
-    machine, seats, thinkers = machine_for(rules), len(batch.bots), Thinkers(rules, batch)
-    state, lots = machine.fresh(seats), random.Random(derived("study", batch.seed, game))
+    machine, seats, thinkers = machine_for(rules), len(batch.bots), BotPool(rules, batch)
+    state, rng = machine.fresh(seats), random.Random(derived("study", batch.seed, game))
     news: list[News] = []
     leaders, steps = [], 0
     while True:
@@ -44,7 +44,7 @@ def _play(rules: Ruleset, batch: Batch, game: int, used: Used) -> list[int]:
             machine.choose(state, choice)
             _note_move(rules, state, choice, used)
         else:
-            machine.land(state, machine.outcome(state, lots))
+            machine.land(state, machine.outcome(state, rng))
     for item in news:
         if isinstance(item, Filled):
             box = rules.boxes[item.box].name

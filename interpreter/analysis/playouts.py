@@ -11,7 +11,7 @@ import numpy as np
 
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import WHOLE_WIN
-from dicelang.interpreter.analysis.batch import HALF_TIMES, Batch, Thinkers
+from dicelang.interpreter.analysis.batch import HALF_TIMES, Batch, BotPool
 from dicelang.interpreter.analysis.tally import FINISHED, LEADER, SCORES, STEPS, TURNS, Tally
 from dicelang.interpreter.engine.machine import machine_for
 from dicelang.interpreter.kernel import layout, program
@@ -64,7 +64,7 @@ class Place(NamedTuple):
 
 def play_on_kernel(rules: Ruleset, batch: Batch) -> Tally:
     """Raises NoKernel."""
-    runner, thinkers = kernel_for(rules).runner("simulation"), Thinkers(rules, batch)
+    runner, thinkers = kernel_for(rules).runner("simulation"), BotPool(rules, batch)
     table, context = _table(rules, batch), runner.context
     place = Place(table.fresh.copy(), np.zeros(4, np.int64), np.zeros(2**14, np.int64))
     results = np.zeros((SCORES + 2 * len(batch.bots), batch.count), np.int64)

@@ -20,7 +20,7 @@ from typing import IO, Any
 
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.interpreter.bots.bot import Advice, Bot
-from dicelang.interpreter.bots.hasty import Hasty
+from dicelang.interpreter.bots.python_rollouts import PythonRolloutBot
 from dicelang.interpreter.engine.machine import Choice
 from dicelang.interpreter.engine.view import View
 
@@ -44,7 +44,7 @@ class Background(Bot):
         self._level = level
         self._child = _Child((level, rules.recipe, seats))
         weakref.finalize(self, self._child.end)
-        self._hasty = Hasty(rules, _HASTE)
+        self._hasty = PythonRolloutBot(rules, _HASTE)
         self._casual = None if level == "casual" else in_background("casual", rules, seats)
 
     @property
@@ -81,7 +81,7 @@ class Background(Bot):
         choice: Choice | None = self._child.ask("choose", view, seed)
         return choice or self._stand_in().choose(view, seed)
 
-    def _stand_in(self) -> "Background | Hasty":
+    def _stand_in(self) -> "Background | PythonRolloutBot":
         """There is no time to wait for two processes."""
         return self._hasty if self._child.waited or not self._casual else self._casual
 

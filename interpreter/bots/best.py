@@ -5,24 +5,24 @@ from functools import partial
 
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.interpreter.bots import casual
-from dicelang.interpreter.bots.bluffer import Bluffer
+from dicelang.interpreter.bots.bluffer import EquilibriumBot
 from dicelang.interpreter.bots.bot import Bot, Specialist
-from dicelang.interpreter.bots.learner import Learner
-from dicelang.interpreter.bots.racer import Racer
-from dicelang.interpreter.bots.reasoner import Reasoner
-from dicelang.interpreter.bots.rival import Rival
-from dicelang.interpreter.bots.solved import Solver
+from dicelang.interpreter.bots.learner import SelfPlayBot
+from dicelang.interpreter.bots.particle_filter import ParticleFilterBot
+from dicelang.interpreter.bots.racer import RaceBot
+from dicelang.interpreter.bots.scorecard import ScorecardBot
+from dicelang.interpreter.bots.solved import SolvedBot
 from dicelang.interpreter.kernel.assembly import NoKernel
 from dicelang.interpreter.progress import Progress, silent
 from dicelang.interpreter.solve.answer import Unsolved
 from dicelang.interpreter.solve.methods import Name, is_solitaire, methods_for
 
 _BOTS = {
-    "equilibrium": Bluffer,
-    "claims": Reasoner,
-    "race": Racer,
-    "cards": Rival,
-    "learning": Learner,
+    "equilibrium": EquilibriumBot,
+    "claims": ParticleFilterBot,
+    "race": RaceBot,
+    "cards": ScorecardBot,
+    "learning": SelfPlayBot,
 }
 _QUICK = ("claims",)  # to prepare, and so fit to stand in for another in the middle of a game
 
@@ -51,8 +51,8 @@ def _chain(names: Sequence[Name], rules: Ruleset, seats: int, progress: Progress
 
 def _bot(name: Name, rules: Ruleset, seats: int, progress: Progress) -> Bot:
     if name == "win":
-        return Solver(rules, seats, progress, name)
+        return SolvedBot(rules, seats, progress, name)
     if name == "score" or name == "turn":
-        return Solver(rules, seats, progress, name, is_solitaire(rules, seats))
+        return SolvedBot(rules, seats, progress, name, is_solitaire(rules, seats))
     bot: Bot = _BOTS[name](rules, seats, progress)
     return bot

@@ -15,7 +15,7 @@ from dicelang.interpreter.solve.hidden.strategy import verdicts
 _MIXTURE = "how often best play makes the move here"
 
 
-class Bluffer(Specialist):
+class EquilibriumBot(Specialist):
     """Raises Unsolved if the game is too large, or for another number of players."""
 
     aim = "plays for the chance to win, mixing its moves so that nobody can take advantage of it"

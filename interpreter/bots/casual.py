@@ -15,7 +15,7 @@ from dicelang.dsl.analysis import frame
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import PC
 from dicelang.interpreter.bots.bot import Advice, Ranker
-from dicelang.interpreter.bots.hasty import MEASURE, WIN, Hasty, aim_of
+from dicelang.interpreter.bots.python_rollouts import MEASURE, WIN, PythonRolloutBot, aim_of
 from dicelang.interpreter.bots.routes import NEXT_TURN, Route, on_kernel, routes
 from dicelang.interpreter.bots.trials import AT_RANDOM, GAIN, RESULT, Trial, try_plans
 from dicelang.interpreter.engine.guess import imagine
@@ -33,15 +33,15 @@ _RESULTS = "how trial plays ended the game, from -1 (all lost) to 1 (all won)"
 _GUESSES = 12  # at secrets other than faces
 
 
-def make(rules: Ruleset, seats: int, progress: Progress) -> "Casual | Hasty":
+def make(rules: Ruleset, seats: int, progress: Progress) -> "RolloutBot | PythonRolloutBot":
     progress("Compiling", None)
     try:
-        return Casual(rules, seats)
+        return RolloutBot(rules, seats)
     except NoKernel:
-        return Hasty(rules)
+        return PythonRolloutBot(rules)
 
 
-class Casual(Ranker):
+class RolloutBot(Ranker):
     aim = "tries each move many times, and plays for its own turn or round"
     measure, chance = MEASURE, False
 
@@ -68,7 +68,7 @@ class Casual(Ranker):
         try:
             return self._advise(view, seed, declined)
         except NoKernel:  # a hand has outgrown it
-            return Hasty(self.rules).advise(view, seed, declined)
+            return PythonRolloutBot(self.rules).advise(view, seed, declined)
 
     def _in_own_measure(self, advice: Advice) -> list[tuple[Choice, float]]:
         if advice.worth == _RESULTS:  # every move gains the same
@@ -98,8 +98,8 @@ class Casual(Ranker):
     def _worlds(self, view: View, seed: int, number: int) -> Array:
         if not self._guesses:
             return packed(self.rules, view.state)[None]
-        lots = random.Random(seed)
-        return np.array([packed(self.rules, imagine(view, lots)) for _ in range(number)])
+        rng = random.Random(seed)
+        return np.array([packed(self.rules, imagine(view, rng)) for _ in range(number)])
 
     def _try(self, worlds: Array, ways: Sequence[Route], trial: Trial, trials: int) -> Array:
         runner = self.kernel.runner("casual")

@@ -37,7 +37,7 @@ _DOUBT = 0.005
 _STAKE = 3.0  # what ending the game as its winner is worth, in deviations of the final standing
 
 
-class Learner(Specialist):
+class SelfPlayBot(Specialist):
     """Raises NoKernel, or Unsolved if there is nothing to learn."""
 
     def __init__(self, rules: Ruleset, seats: int, progress: Progress) -> None:
@@ -94,8 +94,8 @@ class Learner(Specialist):
         """States that fit the view."""
         if self.alone:
             return [packed(self.rules, alone(self.rules, view.state, view.turn))]
-        lots, number = random.Random(seed), _GUESSES if self.rules.hidden else 1
-        return [packed(self.rules, imagine(view, lots)) for _ in range(number)]
+        rng, number = random.Random(seed), _GUESSES if self.rules.hidden else 1
+        return [packed(self.rules, imagine(view, rng)) for _ in range(number)]
 
     def _values(self, ways: list[Route], worlds: list[Array], luck: int) -> Array:
         """Of each route's end, over all the worlds."""
@@ -113,13 +113,13 @@ class Learner(Specialist):
 
     def _end(self, way: Route, world: Array, luck: int) -> Array:
         """Where the route leads, once any sealed moves that go with it have been made at random."""
-        advance, state, lots = on_kernel(self._runner), world, random.Random(f"sealed {luck}")
+        advance, state, rng = on_kernel(self._runner), world, random.Random(f"sealed {luck}")
         for choice in way.moves:
             state, legal = advance(state, choice)
         while legal and state[ME.index] != world[ME.index]:
             if not self.rules.actions[legal[0].action].sealed:
                 break
-            state, legal = advance(state, lots.choice(legal))
+            state, legal = advance(state, rng.choice(legal))
         return state
 
 

@@ -35,12 +35,12 @@ def make_bot(
             from dicelang.interpreter.bots import best
 
             return best.make(rules, seats, progress)
-        from dicelang.interpreter.bots.casual import Casual
+        from dicelang.interpreter.bots.casual import RolloutBot
 
-        return Casual(rules, seats)
+        return RolloutBot(rules, seats)
     except NoKernel as why:
-        from dicelang.interpreter.bots.hasty import Hasty
+        from dicelang.interpreter.bots.python_rollouts import PythonRolloutBot
 
-        bot = Hasty(rules)
+        bot = PythonRolloutBot(rules)
         bot.aim += f", as these rules cannot be compiled: {why}"
         return bot

@@ -11,7 +11,7 @@ from dicelang.interpreter.solve.answer import Unsolved
 from dicelang.interpreter.solve.race.judge import Judge
 
 
-class Racer(Specialist):
+class RaceBot(Specialist):
     """Raises Unsolved unless the game for two is a race that can be solved without a long wait."""
 
     def __init__(self, rules: Ruleset, seats: int, progress: Progress) -> None:

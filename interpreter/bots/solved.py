@@ -22,7 +22,7 @@ _MEASURES = {
 }
 
 
-class Solver(Specialist):
+class SolvedBot(Specialist):
     """Plays for one goal. With `solitaire`, it leaves the other players out of account."""
 
     def __init__(

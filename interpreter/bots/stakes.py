@@ -88,13 +88,13 @@ class Stakes:
 
     def _try(self, action: int, slots: Array) -> _Trial:
         """The action is played as soon as it is legal, so that games are short."""
-        batch, lots = self.batch, np.random.default_rng(0)
+        batch, rng = self.batch, np.random.default_rng(0)
         states, status = self.fresh[np.newaxis].repeat(_GAMES, 0), np.full(_GAMES, layout.THROW)
         least, bites, ends = np.inf, [False], list[bool]()
         for step in range(_STEPS):
             before, deciding = states.copy(), np.flatnonzero(status == layout.DECIDE)
             rows, moves = batch.options(states[deciding])
-            order = np.lexsort((lots.random(len(rows)), moves[:, 0] != action, rows))
+            order = np.lexsort((rng.random(len(rows)), moves[:, 0] != action, rows))
             moves = moves[order[np.unique(rows, True)[1]]]
             states[deciding], status[deciding] = batch.follow(states, deciding, moves)
             states[status == layout.MARK, PC] += 1

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from dicelang.dsl.core import values
-from dicelang.interpreter.bots.hasty import WIN
+from dicelang.interpreter.bots.python_rollouts import WIN
 from dicelang.interpreter.kernel import layout
 from dicelang.interpreter.kernel.native import (
     ME,

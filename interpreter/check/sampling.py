@@ -18,7 +18,7 @@ class Sample:
     """`steps` counts moves and throws. Play stops for good at the first `fault`."""
 
     def __init__(self, rules: Ruleset, allowance: Allowance) -> None:
-        self.rules, self.allowance, self.lots = rules, allowance, random.Random(0)
+        self.rules, self.allowance, self.rng = rules, allowance, random.Random(0)
         self.steps = self.games = 0
         self.fault: Finding | None = None
         self.unmet = {each.span: each for each in rules.actions if not each.barred_by}
@@ -59,7 +59,7 @@ class Sample:
         return in_time
 
     def _moves(self, players: tuple[str, ...], story: list[str]) -> bool:
-        machine, speller, lots = machine_for(self.rules), Speller(self.rules, players), self.lots
+        machine, speller, rng = machine_for(self.rules), Speller(self.rules, players), self.rng
         state = machine.fresh(len(players))
         while len(story) < (STEPS if self._can_end else 500):
             if not self.allowance.allows("Playing at random"):
@@ -68,12 +68,12 @@ class Sample:
                 legal = sorted({choice.action for choice in choices})
                 for number in legal:
                     self.unmet.pop(self.rules.actions[number].span, None)
-                verb = lots.choice(legal)  # first, so that one move is not lost among fifty others
-                choice = lots.choice([choice for choice in choices if choice.action == verb])
+                verb = rng.choice(legal)  # first, so that one move is not lost among fifty others
+                choice = rng.choice([choice for choice in choices if choice.action == verb])
                 story.append(speller.move(choice))
                 machine.choose(state, choice)
             elif machine.due(state):
-                dice = machine.outcome(state, lots)
+                dice = machine.outcome(state, rng)
                 story.append(speller.word(Type.DICE, dice))
                 machine.land(state, dice)
             else:

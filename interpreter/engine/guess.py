@@ -20,39 +20,39 @@ _REPLAYED = 24  # of the latest decisions
 _THROWS = 200  # between two of them
 
 
-def imagine(view: View, lots: Random) -> State:
+def imagine(view: View, rng: Random) -> State:
     rules = view.rules
     guessed = machine_for(rules).fresh(len(view.players))
     if any(var.conceals == "all" for var in rules.hidden):
-        guessed = _replayed(view, guessed, lots)
-    return _filled(rules, view.state, view.seat, guessed, lots)
+        guessed = _replayed(view, guessed, rng)
+    return _filled(rules, view.state, view.seat, guessed, rng)
 
 
-def _replayed(view: View, guessed: State, lots: Random) -> State:
+def _replayed(view: View, guessed: State, rng: Random) -> State:
     """Make the latest moves again, picking at random whatever was not heard."""
     rules, machine = view.rules, view.machine
     with suppress(RulesError):
-        _run_on(rules, guessed, lots)
+        _run_on(rules, guessed, rng)
     for seen, heard in view.earlier[-_REPLAYED:]:
-        state = _filled(rules, seen, view.seat, guessed, lots)
+        state = _filled(rules, seen, view.seat, guessed, rng)
         with suppress(RulesError, Fault):
             fitting = [c for c in machine.choices(list(state)) if heard in (c, as_heard(rules, c))]
             if fitting:
-                machine.choose(state, lots.choice(fitting))
-                _run_on(rules, state, lots)
+                machine.choose(state, rng.choice(fitting))
+                _run_on(rules, state, rng)
             guessed = state
     return guessed
 
 
-def _run_on(rules: Ruleset, state: State, lots: Random) -> None:
+def _run_on(rules: Ruleset, state: State, rng: Random) -> None:
     machine = machine_for(rules)
     for _ in range(_THROWS):
         if machine.run(state) or not machine.due(state):
             return
-        machine.land(state, machine.outcome(state, lots))
+        machine.land(state, machine.outcome(state, rng))
 
 
-def _filled(rules: Ruleset, seen: State, seat: int | None, guessed: State, lots: Random) -> State:
+def _filled(rules: Ruleset, seen: State, seat: int | None, guessed: State, rng: Random) -> State:
     """`seen` with its blank values taken from `guessed`, and its unseen dice dealt afresh."""
     state, seats = list(seen), seen[SEATS.index]
     unknown = {
@@ -61,16 +61,16 @@ def _filled(rules: Ruleset, seen: State, seat: int | None, guessed: State, lots:
         for owner, slot in enumerate(rules.slots(var, seats))
         if not all_know(audience(seat, seats), watchers(rules, seen, var, owner))
     }
-    _deal_kinds(rules, state, unknown, lots)
+    _deal_kinds(rules, state, unknown, rng)
     for slot, var in unknown.items():
         if var.conceals == "all":
             state[slot] = guessed[slot]
         elif not var.bag:
-            state[slot] = rules.packing.thrown(state[slot], lots)
+            state[slot] = rules.packing.thrown(state[slot], rng)
     return state
 
 
-def _deal_kinds(rules: Ruleset, state: State, unknown: dict[int, Var], lots: Random) -> None:
+def _deal_kinds(rules: Ruleset, state: State, unknown: dict[int, Var], rng: Random) -> None:
     """Dice of unknown kinds are those that the game started with and that are not in sight."""
     pack, seats = rules.packing, state[SEATS.index]
     blank = [slot for slot, var in unknown.items() if var.conceals == "kinds"]
@@ -82,7 +82,7 @@ def _deal_kinds(rules: Ruleset, state: State, unknown: dict[int, Var], lots: Ran
         if slot not in blank:
             missing.subtract(pack.unit(side.die) for side in pack.each(state[slot]))
     pool = list(missing.elements())
-    lots.shuffle(pool)
+    rng.shuffle(pool)
     for slot in blank:
         dice = pack.each(state[slot])
         state[slot] = sum(pool.pop() if pool else side.unit for side in dice)

@@ -242,13 +242,13 @@ class Machine:
         assert due
         return pack.draws(bag[1], len(pack.each(due[2]))) if bag else pack.throws(due[2])
 
-    def outcome(self, state: State, lots: Random) -> int:
+    def outcome(self, state: State, rng: Random) -> int:
         """One of `outcomes`, by chance."""
         due, bag, pack = self.due(state), self.bag(state), self.rules.packing
         assert due
         if bag:
-            return sum(side.unit for side in lots.sample(pack.each(bag[1]), len(pack.each(due[2]))))
-        return pack.thrown(due[2], lots)
+            return sum(side.unit for side in rng.sample(pack.each(bag[1]), len(pack.each(due[2]))))
+        return pack.thrown(due[2], rng)
 
     def land(self, state: State, dice: int) -> None:
         """Give faces to the dice that are due, or draw these. `run` goes on from here."""

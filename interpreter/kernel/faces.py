@@ -7,8 +7,8 @@ that can fall in too many ways for their hands to come round again.
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import Const, Match, Op, Pattern, Type, walk
 from dicelang.interpreter.kernel.assembly import Function, Value
+from dicelang.interpreter.kernel.callbacks import MORE
 from dicelang.interpreter.kernel.hands import Encoding
-from dicelang.interpreter.kernel.questions import MORE
 
 FEW_THROWS = 5000
 

@@ -6,7 +6,7 @@ from math import sqrt
 from typing import Any, Literal, NamedTuple
 
 from dicelang.dsl.diagnostics import DicelangError, mistake
-from dicelang.interpreter.odds.unsettled import Between, Failed, Value
+from dicelang.interpreter.odds.intervals import Between, Failed, Value
 
 _Z = 1.96  # standard deviations either way, for 95% confidence
 _WIDEST = Fraction(1, 1000)  # a bound beyond which there is no answer to speak of

@@ -15,6 +15,7 @@ from typing import Any
 from dicelang.dsl import limits
 from dicelang.dsl.core.dice import Packing
 from dicelang.interpreter.odds.budget import WORK, Budget
+from dicelang.interpreter.odds.intervals import Value, apply
 from dicelang.interpreter.odds.sweep import Sweep, can_sweep
 from dicelang.interpreter.odds.terms import (
     GATHERS,
@@ -26,7 +27,6 @@ from dicelang.interpreter.odds.terms import (
     value_of,
     within,
 )
-from dicelang.interpreter.odds.unsettled import Value, apply
 
 Ways = dict[Value, int]
 Joint = dict[tuple[Value, ...], int]
@@ -199,21 +199,21 @@ def _power(polynomial: Counter[int], times: int) -> list[int]:
 
 def sampled(term: Term) -> Ways:
     """How often each value came up in many throws. They are the same throws each time."""
-    terms, lots = within([term]), Random(0)
+    terms, rng = within([term]), Random(0)
     pools = [each for each in terms if isinstance(each, Pool)]
     cost = sum(6 + each.cost for each in terms) + 8 * sum(pool.count for pool in pools)
     count = min(max(WORK // 2 // cost, _SAMPLES[0]), _SAMPLES[1])
-    throws = zip(*(_throws(pool, lots, count) for pool in pools), strict=True)
+    throws = zip(*(_throws(pool, rng, count) for pool in pools), strict=True)
     return Counter(value_of(term, dict(zip(pools, dice, strict=True))) for dice in throws)
 
 
-def _throws(pool: Pool, lots: Random, count: int) -> Iterator[int]:
+def _throws(pool: Pool, rng: Random, count: int) -> Iterator[int]:
     units = [unit for _, unit in pool.sides]
     for _ in range(count):
         if isinstance(pool, Chain):
             due, extra = pool.count, 0
-            while due := lots.choices(units, k=due).count(pool.unit):
+            while due := rng.choices(units, k=due).count(pool.unit):
                 extra += due
             yield extra * pool.unit
         else:
-            yield sum(lots.choices(units, k=pool.count))
+            yield sum(rng.choices(units, k=pool.count))

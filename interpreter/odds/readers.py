@@ -12,8 +12,8 @@ from typing import Any
 
 from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.dice import Packing
+from dicelang.interpreter.odds.intervals import Value, apply
 from dicelang.interpreter.odds.terms import GATHERS, Known, Term, value_of
-from dicelang.interpreter.odds.unsettled import Value, apply
 
 Slices = dict[Term, Value]  # of each stream, the dice that show the face at hand
 _COMBINE: dict[str, Callable[..., int]] = {"add": add, "higher": max, "lower": min}

@@ -14,9 +14,9 @@ from dicelang.dsl.core.values import ME, PC, PLAYING, WINNERS, Expr, Type
 from dicelang.interpreter.engine.machine import Choice
 from dicelang.interpreter.engine.view import View
 from dicelang.interpreter.odds.counting import Counting
+from dicelang.interpreter.odds.intervals import ANYTHING
 from dicelang.interpreter.odds.terms import Known, Term, Terms
 from dicelang.interpreter.odds.translate import Translator
-from dicelang.interpreter.odds.unsettled import ANYTHING
 
 _STEP = 60  # what one instruction takes from the budget of counting
 

@@ -16,9 +16,9 @@ from typing import Any
 
 from dicelang.dsl.core.dice import Packing
 from dicelang.interpreter.odds.budget import Budget
+from dicelang.interpreter.odds.intervals import ANYTHING, Endless, Failed, Value, apply
 from dicelang.interpreter.odds.readers import Slices, reader
 from dicelang.interpreter.odds.terms import ENDS, Chain, Known, Pool, Term, value_of, within
-from dicelang.interpreter.odds.unsettled import ANYTHING, Endless, Failed, Value, apply
 
 Counts = tuple[int, ...]
 Option = tuple[int, Value, int]  # for a pool at a face: dice left after it, its slice, the ways

@@ -12,7 +12,7 @@ from typing import Any
 from dicelang.dsl.core.dice import Die, Packing
 from dicelang.dsl.core.faults import checked
 from dicelang.dsl.core.values import Pattern
-from dicelang.interpreter.odds.unsettled import BY_THE_DIE, Failed, Value, apply
+from dicelang.interpreter.odds.intervals import BY_THE_DIE, Failed, Value, apply
 
 Run = Callable[..., int]
 GATHERS: dict[str, Run] = {

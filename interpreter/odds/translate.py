@@ -36,8 +36,8 @@ from dicelang.dsl.core.values import (
     walk,
 )
 from dicelang.dsl.source import Span
+from dicelang.interpreter.odds.intervals import Failed, Value, apply
 from dicelang.interpreter.odds.terms import Known, Run, Term, Terms
-from dicelang.interpreter.odds.unsettled import Failed, Value, apply
 
 Locals = Mapping[Local, Term]
 _GATHER = {"total": "add", "highest": "higher", "lowest": "lower"}

@@ -23,10 +23,10 @@ from dicelang.interpreter.kernel.runner import packed, unpacked
 from dicelang.interpreter.odds.answer import Odds, counted
 from dicelang.interpreter.odds.budget import TooMany
 from dicelang.interpreter.odds.counting import Counting
+from dicelang.interpreter.odds.intervals import ANYTHING, Value
 from dicelang.interpreter.odds.policy import BestPlay
 from dicelang.interpreter.odds.questions import seated, translated, wording
 from dicelang.interpreter.odds.translate import slots_read
-from dicelang.interpreter.odds.unsettled import ANYTHING, Value
 from dicelang.interpreter.progress import Progress, silent
 from dicelang.interpreter.solve.answer import Unsolved
 from dicelang.interpreter.solve.exact.cutoff import no_bound, values_if

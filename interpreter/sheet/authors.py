@@ -14,13 +14,13 @@ from dicelang.dsl.syntax import tree
 from dicelang.dsl.syntax.parser import parse
 from dicelang.interpreter.engine.spelling import spaced
 from dicelang.interpreter.sheet.nodes import within
-from dicelang.interpreter.sheet.things import Things
+from dicelang.interpreter.sheet.symbols import SymbolTable
 
 
 class Authors:
     """`settled` names the variables that never change, which a changed option may have caused."""
 
-    def __init__(self, things: Things, settled: Container[str] = ()) -> None:
+    def __init__(self, things: SymbolTable, settled: Container[str] = ()) -> None:
         self.things, self._settled = things, settled
         self._replaced: dict[Source, list[tree.Name]] = {}
         nodes = within(things.rules.declarations)

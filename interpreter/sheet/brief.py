@@ -9,9 +9,9 @@ from dicelang.dsl.syntax import tree
 from dicelang.interpreter.sheet import guards, thresholds
 from dicelang.interpreter.sheet.clauses import Words
 from dicelang.interpreter.sheet.endings import endings
-from dicelang.interpreter.sheet.live import Live
+from dicelang.interpreter.sheet.specialised import SpecialisedRules
 
-_live = lru_cache(maxsize=1)(Live)
+_live = lru_cache(maxsize=1)(SpecialisedRules)
 
 
 def goals(rules: Ruleset) -> list[str]:

@@ -5,7 +5,15 @@ from dicelang.dsl.core.values import Type
 from dicelang.dsl.diagnostics import listed
 from dicelang.dsl.syntax import tree
 from dicelang.interpreter.engine.spelling import spaced
-from dicelang.interpreter.sheet.english import Grip, Phrase, a, in_words, is_plural, joined, quoted
+from dicelang.interpreter.sheet.english import (
+    Phrase,
+    Precedence,
+    a,
+    in_words,
+    is_plural,
+    joined,
+    quoted,
+)
 from dicelang.interpreter.sheet.functions import Functions
 from dicelang.interpreter.sheet.nodes import (
     THEY,
@@ -38,7 +46,7 @@ class Words(Functions):
             case tree.Not():
                 return self.clause(node.value, not holds)
             case tree.Both() | tree.Either():
-                parts = [self.tight(each, holds, Grip.COMMAS) for each in node.conditions]
+                parts = [self.tight(each, holds, Precedence.COMMAS) for each in node.conditions]
                 link = "and" if isinstance(node, tree.Both) == holds else "or"
                 return joined(parts, [link] * (len(parts) - 1))
             case tree.Conditional(otherwise=other) if other and _is_simple(node):
@@ -56,7 +64,9 @@ class Words(Functions):
             case Said():
                 return Phrase(f"{node.words} is {'so' if holds else 'not so'}")
             case tree.Call(arguments=(secret,)) if self.things.function(node) == "reveal":
-                return Phrase(f"{self.clause(secret, holds)} (which everyone is told)", Grip.COMMAS)
+                return Phrase(
+                    f"{self.clause(secret, holds)} (which everyone is told)", Precedence.COMMAS
+                )
         return Phrase(self._flag(node, holds))
 
     def wild(self, wild: tree.Wild) -> str:
@@ -66,14 +76,14 @@ class Words(Functions):
         verb = "holds" if holds else "does not hold"
         if node.sentence and node.sentence[:1].islower():
             return Phrase(
-                "it is not so that " * (not holds) + self.authors_term(node, "for"), Grip.OPEN
+                "it is not so that " * (not holds) + self.authors_term(node, "for"), Precedence.OPEN
             )
         if node.sentence:
             return Phrase(f"{self.authors_term(node, 'for')} {verb}")
         before = self.terms.copy()
         if not isinstance(node.value, tree.Conditional) and not is_large(node.value):
             words = self.clause(node.value, holds)
-            if words.grip < Grip.SEMICOLONS and len(words.text) <= _LONGEST:
+            if words.precedence < Precedence.SEMICOLONS and len(words.text) <= _LONGEST:
                 return words
         self.terms = before
         value, any_values, these = self.in_general(node)
@@ -82,7 +92,7 @@ class Words(Functions):
         else:
             meaning = f" holds{any_values} if {self.clause(value)}"
         return Phrase(
-            f"{self.terms.name(node.name, meaning)} {verb}{these}", Grip(" and " in these)
+            f"{self.terms.name(node.name, meaning)} {verb}{these}", Precedence(" and " in these)
         )
 
     def _by_cases(self, node: tree.Conditional) -> str:
@@ -91,7 +101,7 @@ class Words(Functions):
         def outcome(case: tree.Value) -> str:
             if isinstance(case, tree.Truth):
                 return "it holds" if case.value else "it does not hold"
-            return f"it holds if {self.tight(case, True, Grip.COMMAS)}"
+            return f"it holds if {self.tight(case, True, Precedence.COMMAS)}"
 
         cases = []
         rest: tree.Value | None = node
@@ -107,7 +117,7 @@ class Words(Functions):
             each = each.replace("each of", "at least one of", 1).replace(
                 "each ", "at least one ", 1
             )
-        return Phrase(f"for {each}, {self.tight(node.body, holds)}", Grip.COMMAS)
+        return Phrase(f"for {each}, {self.tight(node.body, holds)}", Precedence.COMMAS)
 
     def holding(self, place: tree.Value, dice: tree.Value) -> str:
         """So many dice in a place: `six dice in hand`, `two white dice`."""
@@ -164,13 +174,13 @@ class Words(Functions):
         if relation in ("in", "has"):
             member, whole = (left, right) if relation == "in" else (right, left)
             return Phrase(
-                self._among(member, whole, holds), Grip(isinstance(bare(whole), tree.SetOf))
+                self._among(member, whole, holds), Precedence(isinstance(bare(whole), tree.SetOf))
             )
         if things.type(left) is Type.TRUTH:
             first, second = (self.tight(side) for side in (left, right))
             how_many = "both or neither" if holds else "just one"
             return Phrase(
-                f"{how_many} of these is so: that {first}, and that {second}", Grip.SEMICOLONS
+                f"{how_many} of these is so: that {first}, and that {second}", Precedence.SEMICOLONS
             )
         counted = bare(left)
         if (
@@ -181,14 +191,18 @@ class Words(Functions):
         ):
             those = self.those(counted.among, self.member(counted.member))
             how_many = f"{_COUNTS[relation]} {right.value:,}"
-            return Phrase(f"for {how_many} of the {those}, {self.tight(counted.body)}", Grip.COMMAS)
+            return Phrase(
+                f"for {how_many} of the {those}, {self.tight(counted.body)}", Precedence.COMMAS
+            )
         if words := self._idiom(bare(left), relation, bare(right), holds):
             return Phrase(words)
         subject, other = self.subject(left, "is", "are") + " not" * (not holds), self.noun(right)
         if relation == "is":
             same = " the same as" * (things.type(left) in (Type.DICE, *SETS))
-            return Phrase(f"{subject}{same} {other}", Grip(" and " in subject + other))
-        return Phrase(f"{subject} {_AMOUNTS[relation]} {other}", Grip(" and " in subject + other))
+            return Phrase(f"{subject}{same} {other}", Precedence(" and " in subject + other))
+        return Phrase(
+            f"{subject} {_AMOUNTS[relation]} {other}", Precedence(" and " in subject + other)
+        )
 
     def _matching(
         self, node: tree.Comparison, pattern: tree.Pattern, whole: bool, holds: bool
@@ -203,8 +217,8 @@ class Words(Functions):
         else:
             words = f"{self.subject(node.left, 'is not', 'do not include')} {shape}"
         if node.wild:
-            return Phrase(f"{words} when {self.wild(node.wild)}", Grip.OPEN)
-        return Phrase(words, Grip(" and " in shape))
+            return Phrase(f"{words} when {self.wild(node.wild)}", Precedence.OPEN)
+        return Phrase(words, Precedence(" and " in shape))
 
     def _among(self, member: tree.Value, whole: tree.Value, holds: bool) -> str:
         things, plain = self.things, bare(whole)

@@ -7,7 +7,7 @@ from dicelang.dsl.diagnostics import listed
 from dicelang.dsl.syntax import tree
 from dicelang.interpreter.sheet import thresholds
 from dicelang.interpreter.sheet.clauses import Words
-from dicelang.interpreter.sheet.english import Grip, capital, quoted, sentence
+from dicelang.interpreter.sheet.english import Precedence, capital, quoted, sentence
 from dicelang.interpreter.sheet.nodes import (
     NOWHERE,
     Block,
@@ -19,7 +19,7 @@ from dicelang.interpreter.sheet.nodes import (
     key_of,
     statements,
 )
-from dicelang.interpreter.sheet.steps import Teller
+from dicelang.interpreter.sheet.steps import StatementPhraser
 from dicelang.interpreter.sheet.values import Context, negation
 
 _WHEN = {
@@ -100,8 +100,8 @@ def _sudden(words: Words, block: Block, conditions: tuple[tree.Value, ...]) -> I
             text = "."
             if conditions:
                 both = tree.Both(NOWHERE, conditions) if conditions[1:] else conditions[0]
-                text = f", if {words.tight(both, True, Grip.COMMAS)}."
-            yield text + (f" Then {Teller(words).winners(line.who)}." if line.who else "")
+                text = f", if {words.tight(both, True, Precedence.COMMAS)}."
+            yield text + (f" Then {StatementPhraser(words).winners(line.who)}." if line.who else "")
         if isinstance(line, Branch):
             yield from _sudden(words, line.otherwise, (*conditions, negation(line.condition)))
 

@@ -12,7 +12,7 @@ _NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight"
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth")
 
 
-class Grip(IntEnum):
+class Precedence(IntEnum):
     """How loosely a phrase holds together."""
 
     TIGHT = 0
@@ -24,7 +24,7 @@ class Grip(IntEnum):
 @dataclass(frozen=True)
 class Phrase:
     text: str
-    grip: Grip = Grip.TIGHT
+    precedence: Precedence = Precedence.TIGHT
 
     def __str__(self) -> str:
         return self.text
@@ -32,10 +32,10 @@ class Phrase:
 
 def joined(parts: Sequence[Phrase], links: Sequence[str]) -> Phrase:
     """The parts with a link between each two, parted more strongly than anything within them."""
-    grip = Grip(max(part.grip for part in parts) + 1)
-    mark = {Grip.OPEN: "", Grip.COMMAS: ",", Grip.SEMICOLONS: ";"}[grip]
+    precedence = Precedence(max(part.precedence for part in parts) + 1)
+    mark = {Precedence.OPEN: "", Precedence.COMMAS: ",", Precedence.SEMICOLONS: ";"}[precedence]
     rest = (f"{mark} {link} {part}" for link, part in zip(links, parts[1:], strict=True))
-    return Phrase(parts[0].text + "".join(rest), grip)
+    return Phrase(parts[0].text + "".join(rest), precedence)
 
 
 def in_words(count: int) -> str:

@@ -1,33 +1,18 @@
 """Functions in words: `count(hand, 6)` is the number of 6s among the dice."""
 
+from dicelang.dsl.core.functions import FUNCTIONS
 from dicelang.dsl.core.values import Type, members
 from dicelang.dsl.diagnostics import listed
 from dicelang.dsl.syntax import tree
 from dicelang.interpreter.engine.spelling import spaced
-from dicelang.interpreter.sheet.english import Grip, Phrase, in_words, quoted
+from dicelang.interpreter.sheet.english import Phrase, Precedence, in_words, quoted
 from dicelang.interpreter.sheet.nodes import YOU, bare, key_of
 from dicelang.interpreter.sheet.sums import Sums
 
-# Each with its values as {0} and {1}, by name and number of values.
-_PLAIN = {
-    ("total", 1): "the total of {0}",
-    ("highest", 1): "the highest of {0}",
-    ("lowest", 1): "the lowest of {0}",
-    ("run", 1): "the length of the longest run of consecutive faces among {0}",
-    ("digits", 1): "the number made by reading {0} from highest to lowest",
-    ("faces", 1): "the different faces of {0}",
-    ("first", 1): "the first in seating order of {0}",
-    ("next", 1): "the player after {0}",
-    ("previous", 1): "the player before {0}",
-}
-_OPEN = {
-    ("highest", 2): "the higher of {0} and {1}",
-    ("lowest", 2): "the lower of {0} and {1}",
-    ("common", 2): "those that are among both {0} and {1}",
-    ("remainder", 2): "the remainder when {0} is divided by {1}",
-    ("power", 2): "{0} to the power of {1}",
-    ("nth", 2): "the one of {0} whose place in order is {1}",
-}
+# Each has its values as {0} and {1}, and is found by its name and its number of values.
+_TEMPLATES = {(form.name, len(form.takes)): form.english for form in FUNCTIONS}
+_TEMPLATES |= {("next", 1): "the player after {0}", ("previous", 1): "the player before {0}"}
+_BY_THEIR_DICE = ("size", "count", "showing", "kickers", "top", "bottom")  # These have finer words.
 _KICKERS = (
     " compares hands of the same shape as poker does: first by the face of the largest group of"
     " like dice, then by the next group, and so on, taking higher faces first"
@@ -48,26 +33,24 @@ class Functions(Sums):
         ):
             return Phrase(f"the number on {self.noun(given[0])}")
         if key == "reveal":
-            inner = self.phrase(given[0], Grip.OPEN)
-            return Phrase(f"{inner} (which everyone is told)", Grip.COMMAS)
+            inner = self.phrase(given[0], Precedence.OPEN)
+            return Phrase(f"{inner} (which everyone is told)", Precedence.COMMAS)
         if key == "common" and (boxes := self.things.constant(node)) and boxes.type is Type.BOXES:
             names = (self.things.speller.phrase(Type.BOX, each) for each in members(boxes.value))
-            return Phrase(f"the boxes {listed(names, 'and')}", Grip.OPEN)
-        if template := _PLAIN.get((key, len(given))):
-            inner = self.phrase(given[0], Grip.OPEN)
-            return Phrase(template.format(inner), inner.grip)
-        if template := _OPEN.get((key, len(given))):
-            first = self.phrase(given[0], Grip.TIGHT if key == "power" else Grip.OPEN)
-            second = self.phrase(given[1], Grip.TIGHT if key == "power" else Grip.OPEN)
-            return Phrase(template.format(first, second), Grip.OPEN)
+            return Phrase(f"the boxes {listed(names, 'and')}", Precedence.OPEN)
+        if key not in _BY_THEIR_DICE and (template := _TEMPLATES.get((key, len(given)))):
+            most = Precedence.TIGHT if key == "power" else Precedence.OPEN
+            parts = [self.phrase(each, most) for each in given]
+            whole = Precedence.OPEN if parts[1:] else parts[0].precedence
+            return Phrase(template.format(*parts), whole)
         if key in ("open", "written", "worth"):
             return Phrase(self._of_boxes(key, given[0], owner))
         if key == "best":
             return Phrase(
                 f"the most that can be scored from {self.noun(given[1])}{self.by(given[0])}"
             )
-        inner = self.phrase(given[0], Grip.OPEN)
-        return Phrase(self._of_dice(key, inner.text, given[1:]), inner.grip)
+        inner = self.phrase(given[0], Precedence.OPEN)
+        return Phrase(self._of_dice(key, inner.text, given[1:]), inner.precedence)
 
     def by(self, combos: tree.Value) -> str:
         """Which table of combos is meant, if there are several."""
@@ -76,8 +59,8 @@ class Functions(Sums):
 
     def _own(self, node: tree.Call) -> Phrase:
         if isinstance(self.things.lines[node.name.key], tree.Combos):
-            dice = self.phrase(node.arguments[0], Grip.OPEN)
-            return Phrase(f"the points for {dice}{self.by(node.name)}", dice.grip)
+            dice = self.phrase(node.arguments[0], Precedence.OPEN)
+            return Phrase(f"the points for {dice}{self.by(node.name)}", dice.precedence)
         return Phrase(f"the {spaced(node.name.text)} for {self.tight_noun(node.arguments[0])}")
 
     def _of_dice(self, key: str, dice: str, rest: tuple[tree.Value, ...]) -> str:
@@ -120,18 +103,20 @@ class Functions(Sums):
         how, noun, body = node.name.key, self.member(node.member), bare(node.body)
         if how == "count":
             those = self.those(node.among, noun)
-            return Phrase(f"the number of {those} for which {self.tight(node.body)}", Grip.COMMAS)
+            return Phrase(
+                f"the number of {those} for which {self.tight(node.body)}", Precedence.COMMAS
+            )
         if body is node.member:
-            among = self.phrase(node.among, Grip.COMMAS)
-            return Phrase(f"the {how} of {among}", among.grip)
+            among = self.phrase(node.among, Precedence.COMMAS)
+            return Phrase(f"the {how} of {among}", among.precedence)
         mine = isinstance(body, tree.Owned) and body.owner is node.member
         simple = not isinstance(bare(node.among), tree.Filter)
         if mine and simple and self.things.is_plain_variable(key_of(body)):
             return Phrase(f"the {how} of {self.variable(key_of(body), node.among)}")
         start, value = (
             f"the {how}, over {self.each(node.among, noun)}, of",
-            self.phrase(node.body, Grip.COMMAS),
+            self.phrase(node.body, Precedence.COMMAS),
         )
-        if value.grip is Grip.COMMAS:
-            return Phrase(f"{start} this: {value}", Grip.SEMICOLONS)
-        return Phrase(f"{start} {value}", Grip.COMMAS)
+        if value.precedence is Precedence.COMMAS:
+            return Phrase(f"{start} this: {value}", Precedence.SEMICOLONS)
+        return Phrase(f"{start} {value}", Precedence.COMMAS)

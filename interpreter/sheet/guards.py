@@ -2,7 +2,7 @@
 
 from dicelang.dsl.syntax import tree
 from dicelang.interpreter.sheet.clauses import Words
-from dicelang.interpreter.sheet.english import Grip, sentence, times
+from dicelang.interpreter.sheet.english import Precedence, sentence, times
 from dicelang.interpreter.sheet.nodes import NOWHERE
 
 _RULE_WORDS = {"must", "needs", "cannot"}  # a reason with one of these reads as a rule
@@ -43,6 +43,8 @@ def _requirement(words: Words, condition: tree.Value) -> str:
     needed = tuple(part for part in parts if not isinstance(part, tree.Not))
     if not (when and needed):
         return f"Allowed only if {words.clause(condition)}."
-    case = words.tight(tree.Both(NOWHERE, when) if when[1:] else when[0], True, Grip.COMMAS)
-    need = words.tight(tree.Either(NOWHERE, needed) if needed[1:] else needed[0], True, Grip.COMMAS)
+    case = words.tight(tree.Both(NOWHERE, when) if when[1:] else when[0], True, Precedence.COMMAS)
+    need = words.tight(
+        tree.Either(NOWHERE, needed) if needed[1:] else needed[0], True, Precedence.COMMAS
+    )
     return f"When {case}, this is allowed only if {need}."

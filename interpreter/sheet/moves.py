@@ -11,10 +11,10 @@ from dicelang.interpreter.sheet import guards, thresholds
 from dicelang.interpreter.sheet.clauses import Words
 from dicelang.interpreter.sheet.data import Section, Step
 from dicelang.interpreter.sheet.english import a, capital, plural, quoted, sentence
-from dicelang.interpreter.sheet.live import Live, Move
 from dicelang.interpreter.sheet.nodes import NOWHERE, Block, Said, bare, statements
 from dicelang.interpreter.sheet.offers import names_next
-from dicelang.interpreter.sheet.steps import Teller, may_stop
+from dicelang.interpreter.sheet.specialised import Move, SpecialisedRules
+from dicelang.interpreter.sheet.steps import StatementPhraser, may_stop
 from dicelang.interpreter.sheet.values import Context
 
 _MOST_LISTED = 24  # readings of a throw
@@ -41,7 +41,7 @@ def told(words: Words, move: Move, opening: tuple[Step, ...]) -> Section:
         texts += [guards.told(words, guard), *words.terms.take_notes()]
     texts += thresholds.locks(words, line.name.key)
 
-    steps = Teller(words, "answer" if is_answer else "move").steps(move.body)
+    steps = StatementPhraser(words, "answer" if is_answer else "move").steps(move.body)
     if own and steps[:1] == (Step(sentence(own)),):
         steps = steps[1:]
     elif own and Step(sentence(own)) in steps:  # a `before` comes first
@@ -71,7 +71,7 @@ def if_still_in(block: Block) -> str:
     return "if you are still in, " * any(isinstance(s, tree.Eliminate) for s in statements(block))
 
 
-def _what_follows(live: Live, move: Move) -> str:
+def _what_follows(live: SpecialisedRules, move: Move) -> str:
     again = if_still_in(move.body) + "move again"
     if move.body and may_stop(move.body[-1]):
         again = f"otherwise, {again}"
@@ -82,7 +82,7 @@ def _what_follows(live: Live, move: Move) -> str:
     return sentence(f"{again}, with the same choice of moves as before")
 
 
-def _other_names(live: Live, line: tree.Action) -> Iterator[str]:
+def _other_names(live: SpecialisedRules, line: tree.Action) -> Iterator[str]:
     for word in live.things.each(tree.Word):
         if isinstance(word.meaning, tree.Name) and word.meaning.key == line.name.key:
             own = live.sentence(word)

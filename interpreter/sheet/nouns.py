@@ -1,4 +1,4 @@
-"""Things in words: variables, players, dice, sets and numbers. Conditions are in `clauses.py`.
+"""SymbolTable in words: variables, players, dice, sets and numbers. Conditions are in `clauses.py`.
 
 A value that is too involved to stand inside a sentence is given a name there: see `terms.py`.
 """
@@ -12,8 +12,15 @@ from dicelang.dsl.diagnostics import listed
 from dicelang.dsl.syntax import tree
 from dicelang.interpreter.engine.spelling import spaced
 from dicelang.interpreter.sheet import shapes
-from dicelang.interpreter.sheet.english import Grip, Phrase, a, in_words, is_plural, plural, quoted
-from dicelang.interpreter.sheet.live import Live
+from dicelang.interpreter.sheet.english import (
+    Phrase,
+    Precedence,
+    a,
+    in_words,
+    is_plural,
+    plural,
+    quoted,
+)
 from dicelang.interpreter.sheet.nodes import (
     LAST,
     STARTER,
@@ -26,6 +33,7 @@ from dicelang.interpreter.sheet.nodes import (
     is_large,
     key_of,
 )
+from dicelang.interpreter.sheet.specialised import SpecialisedRules
 from dicelang.interpreter.sheet.terms import Terms
 
 _LONGEST = 100  # a definition with more letters than this is not written out in a sentence
@@ -42,7 +50,7 @@ _BUILT_IN = {
 
 
 class Nouns(ABC):
-    def __init__(self, live: Live) -> None:
+    def __init__(self, live: SpecialisedRules) -> None:
         self.live, self.things = live, live.things
         self.terms = Terms()
         self.puts_out = live.has(tree.Eliminate)
@@ -84,35 +92,37 @@ class Nouns(ABC):
 
     def noun(self, node: tree.Value) -> str:
         """A value in words that need no punctuation around them."""
-        return self.phrase(node, Grip.OPEN).text
+        return self.phrase(node, Precedence.OPEN).text
 
-    def tight(self, node: tree.Value, holds: bool = True, loosest: Grip = Grip.OPEN) -> Phrase:
+    def tight(
+        self, node: tree.Value, holds: bool = True, loosest: Precedence = Precedence.OPEN
+    ) -> Phrase:
         """A condition that can stand inside another."""
         words = self.clause(node, holds)
-        if words.grip <= loosest:
+        if words.precedence <= loosest:
             return words
         return Phrase(f"{self.terms.name('the condition', f' holds if {words}')} holds")
 
     def tight_noun(self, node: tree.Value) -> str:
         """For the end of a phrase, which arithmetic after it must not seem to be part of."""
-        return self.phrase(node, Grip.TIGHT).text
+        return self.phrase(node, Precedence.TIGHT).text
 
-    def phrase(self, node: tree.Value, loosest: Grip = Grip.SEMICOLONS) -> Phrase:
+    def phrase(self, node: tree.Value, loosest: Precedence = Precedence.SEMICOLONS) -> Phrase:
         if isinstance(node, Named):
-            return self._defined(node, min(loosest, Grip.COMMAS))
+            return self._defined(node, min(loosest, Precedence.COMMAS))
         words = self._phrase(node)
-        if words.grip <= loosest:
+        if words.precedence <= loosest:
             return words
         usual = "amount" if self.things.type(node) in (Type.NUMBER, Type.FACE) else "group"
         return Phrase(self.terms.name(usual, f" means {words}"))
 
-    def _defined(self, node: Named, loosest: Grip) -> Phrase:
+    def _defined(self, node: Named, loosest: Precedence) -> Phrase:
         """Written out if that is short, and otherwise by its name."""
         if node.sentence:
             return Phrase(self.authors_term(node, "of" if node.given else "for"))
         if not is_large(node.value):
             before, words = self.terms.copy(), self._phrase(bare(node))
-            if words.grip <= loosest and len(words.text) <= _LONGEST:
+            if words.precedence <= loosest and len(words.text) <= _LONGEST:
                 return words
             self.terms = before
         value, any_values, these = self.in_general(node)
@@ -124,7 +134,7 @@ class Nouns(ABC):
         if kind is Type.TRUTH:
             if isinstance(node, tree.Truth):
                 return Phrase("yes" if node.value else "no")
-            return Phrase(f"whether {self.clause(node)}", Grip.SEMICOLONS)
+            return Phrase(f"whether {self.clause(node)}", Precedence.SEMICOLONS)
         match node:
             case Said():
                 return Phrase("them" if node is THEY else node.words)
@@ -140,9 +150,11 @@ class Nouns(ABC):
                 return self.calculation(node)
             case tree.Filter():
                 those = self.those(node.among, self.member(node.member))
-                return Phrase(f"the {those} for which {self.tight(node.condition)}", Grip.COMMAS)
+                return Phrase(
+                    f"the {those} for which {self.tight(node.condition)}", Precedence.COMMAS
+                )
             case tree.Negative():
-                return Phrase(f"the negative of {self.tight_noun(node.value)}", Grip.OPEN)
+                return Phrase(f"the negative of {self.tight_noun(node.value)}", Precedence.OPEN)
             case tree.Dice():
                 return Phrase(self.dice(node.count, node))
             case tree.Pattern():
@@ -151,10 +163,10 @@ class Nouns(ABC):
                 return Phrase(listed(map(self.noun, node.members), "and") or "none")
             case tree.Range():
                 what = "boxes" if kind is Type.BOXES else "numbers"
-                return Phrase(f"the {what} {self.span(node)}", Grip.OPEN)
+                return Phrase(f"the {what} {self.span(node)}", Precedence.OPEN)
         assert isinstance(node, Ranked)
-        grip = Grip.COMMAS if node.order[1:] else Grip.TIGHT
-        return Phrase(f"the players with {self.order(node.order)}", grip)
+        precedence = Precedence.COMMAS if node.order[1:] else Precedence.TIGHT
+        return Phrase(f"the players with {self.order(node.order)}", precedence)
 
     # ---- Variables and their owners
 

@@ -12,7 +12,7 @@ from dicelang.interpreter.sheet.nodes import (
     always_ends,
     statements,
 )
-from dicelang.interpreter.sheet.things import Things
+from dicelang.interpreter.sheet.symbols import SymbolTable
 
 
 class Offers(NamedTuple):
@@ -28,7 +28,9 @@ class Offers(NamedTuple):
     own: frozenset[str]  # those that a `then` names
 
 
-def work_out(things: Things, events: Mapping[str, Block], moves: Mapping[str, Block]) -> Offers:
+def work_out(
+    things: SymbolTable, events: Mapping[str, Block], moves: Mapping[str, Block]
+) -> Offers:
     """`moves` has the body of each action whose conditions can hold."""
     asks = (n for line in things.rules.declarations for n in line.walk() if isinstance(n, tree.Ask))
     asked = frozenset(name.key for ask in asks for name in ask.actions)

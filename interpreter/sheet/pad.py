@@ -9,7 +9,7 @@ from dicelang.interpreter.engine.spelling import spaced
 from dicelang.interpreter.sheet import thresholds
 from dicelang.interpreter.sheet.data import Table
 from dicelang.interpreter.sheet.english import capital
-from dicelang.interpreter.sheet.live import Live
+from dicelang.interpreter.sheet.specialised import SpecialisedRules
 
 _PLAYERS = 6  # the most that fit across a page
 _LINES = 15  # for running scores, where the number of rounds is not fixed or is too great
@@ -17,7 +17,7 @@ _LINES = 15  # for running scores, where the number of rounds is not fixed or is
 
 def score_pad(rules: Ruleset) -> Table:
     """The first cell of each row is its label. The heading's other cells are left for names."""
-    live, seating = Live(rules), rules.seating
+    live, seating = SpecialisedRules(rules), rules.seating
     labels = []
     for card in rules.cards:
         labels += _boxes(card)

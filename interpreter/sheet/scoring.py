@@ -13,7 +13,7 @@ from dicelang.interpreter.engine.spelling import spaced
 from dicelang.interpreter.sheet import thresholds
 from dicelang.interpreter.sheet.clauses import Words
 from dicelang.interpreter.sheet.data import Section, Table
-from dicelang.interpreter.sheet.english import Grip, capital, in_words, sentence, times
+from dicelang.interpreter.sheet.english import Precedence, capital, in_words, sentence, times
 from dicelang.interpreter.sheet.nodes import NOWHERE, Said, bare, is_number, uses_letters
 from dicelang.interpreter.sheet.values import Context
 
@@ -59,8 +59,8 @@ def _worth(words: Words, node: tree.Value) -> str:
     node = bare(node)
     if isinstance(node, tree.Conditional) and is_number(node.otherwise, 0):
         value = words.phrase(node.value)
-        if value.grip >= Grip.COMMAS:
-            return f"if {words.tight(node.condition, True, Grip.COMMAS)}: {value}"
+        if value.precedence >= Precedence.COMMAS:
+            return f"if {words.tight(node.condition, True, Precedence.COMMAS)}: {value}"
         return f"{value}{',' * (' ' in value.text)} if {words.clause(node.condition)}"
     return words.phrase(node).text
 

@@ -14,8 +14,8 @@ from dicelang.interpreter.engine.spelling import spaced
 from dicelang.interpreter.sheet.clauses import Words
 from dicelang.interpreter.sheet.data import Section, Table
 from dicelang.interpreter.sheet.english import capital, in_words, is_plural, sentence
-from dicelang.interpreter.sheet.live import Live
 from dicelang.interpreter.sheet.nodes import NOWHERE, Said, bare, within
+from dicelang.interpreter.sheet.specialised import SpecialisedRules
 from dicelang.interpreter.sheet.values import Context
 
 _EACH_PLAYER = Said(NOWHERE, "each player", Type.PLAYER)
@@ -196,7 +196,7 @@ def _is_blank(words: Words, line: tree.Variable) -> bool:
     return start.value == (NOBODY if start.type is Type.PLAYER else 0)
 
 
-def _is_idle(live: Live, key: str) -> bool:
+def _is_idle(live: SpecialisedRules, key: str) -> bool:
     """Whether the options leave no rule that needs this variable."""
     return key in live.rewrite.settled or not (key == "score" or live.things.declared[key].uses)
 

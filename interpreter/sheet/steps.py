@@ -8,7 +8,7 @@ from dicelang.dsl.diagnostics import listed
 from dicelang.dsl.syntax import tree
 from dicelang.interpreter.sheet.clauses import Words
 from dicelang.interpreter.sheet.data import Step
-from dicelang.interpreter.sheet.english import Grip, capital, in_words, quoted, sentence
+from dicelang.interpreter.sheet.english import Precedence, capital, in_words, quoted, sentence
 from dicelang.interpreter.sheet.nodes import (
     YOU,
     Afterwards,
@@ -35,7 +35,7 @@ _NEXT_MOVE = {
 }
 
 
-class Teller:
+class StatementPhraser:
     """`during` is the event that the lines belong to, or `move`, or `answer` for an asked move."""
 
     def __init__(self, words: Words, during: str = "move") -> None:
@@ -191,7 +191,7 @@ class Teller:
     def _with(self, value: tree.Value, verb: str, place: tree.Value) -> str:
         """`add {} to` a place. A long value goes last, where its end is plain to see."""
         words, target = self.words.phrase(value), self.words.noun(place)
-        if words.grip < Grip.COMMAS:
+        if words.precedence < Precedence.COMMAS:
             return f"{verb.format(words)} {target}"
         return f"{verb.format('this')} {target}: {words}"
 
@@ -201,7 +201,9 @@ class Teller:
             marker = words.marker(place)
             if isinstance(value, tree.Truth):
                 return f"turn {marker} {'on' if is_truth(value, True) else 'off'}"
-            return f"turn {marker} on if {words.tight(value, True, Grip.COMMAS)}, and off if not"
+            return (
+                f"turn {marker} on if {words.tight(value, True, Precedence.COMMAS)}, and off if not"
+            )
         if kind is Type.PLAYER and value is YOU:
             return f"you become {words.noun(place)}"
         if kind is Type.DICE:
@@ -242,9 +244,10 @@ class Teller:
             dice = "one die" if one else f"{in_words(line.count.value)} dice"
             put = f"put {'it' if one else 'them'} {into}"
             return f"draw {dice} at random from {bag}, or all that are left if fewer, and {put}"
+        count = self.words.phrase(line.count, Precedence.COMMAS)
         return (
             f"draw dice at random from {bag} and put them {into}: as many as"
-            f" {self.words.phrase(line.count, Grip.COMMAS)}, or all that are left if that is fewer"
+            f" {count}, or all that are left if that is fewer"
         )
 
     def _throw(self, line: tree.Throw) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dicelang.dsl.core.values import Type
 from dicelang.dsl.diagnostics import listed
 from dicelang.dsl.syntax import tree
-from dicelang.interpreter.sheet.english import Grip, Phrase, joined
+from dicelang.interpreter.sheet.english import Phrase, Precedence, joined
 from dicelang.interpreter.sheet.nodes import bare, is_number, uses_letters
 from dicelang.interpreter.sheet.nouns import Nouns
 
@@ -25,9 +25,9 @@ class Sums(Nouns):
         parts = [node.first, *(part for _, part in node.steps)]
         if node.steps[0][0] in "+-":
             links = ["together with" if sign == "+" else "except" for sign, _ in node.steps]
-            words = [self.phrase(part, Grip.OPEN) for part in parts]
+            words = [self.phrase(part, Precedence.OPEN) for part in parts]
             if "except" not in links and (showing := self._showing_any(parts)):
-                return Phrase(showing, Grip.OPEN)
+                return Phrase(showing, Precedence.OPEN)
             if links == ["except"] and words[0] == words[1]:
                 return Phrase("none")
             if links == ["except"] and words[1].text.endswith(" list"):
@@ -41,8 +41,12 @@ class Sums(Nouns):
         if len(counts) == 1 and one and isinstance(die, tree.Dice | tree.Name):
             if isinstance(counts[0], tree.Number):
                 return Phrase(self.dice(counts[0].value, die))
-            return Phrase(f"as many {self.dice(None, die)} as {self.noun(counts[0])}", Grip.OPEN)
-        return joined([self.phrase(part, Grip.OPEN) for part in parts], ["times"] * len(node.steps))
+            return Phrase(
+                f"as many {self.dice(None, die)} as {self.noun(counts[0])}", Precedence.OPEN
+            )
+        return joined(
+            [self.phrase(part, Precedence.OPEN) for part in parts], ["times"] * len(node.steps)
+        )
 
     def _showing_any(self, parts: Sequence[tree.Value]) -> str:
         """`showing(hand, 2) + showing(hand, 5)`, where the faces are different numbers."""
@@ -57,7 +61,7 @@ class Sums(Nouns):
 
     def _sum(self, node: tree.Arithmetic) -> Phrase:
         parts = [node.first, *(part for _, part in node.steps)]
-        words = [self.phrase(part, Grip.COMMAS) for part in parts]
+        words = [self.phrase(part, Precedence.COMMAS) for part in parts]
         return joined(words, [_SIGNS[sign] for sign, _ in node.steps])
 
     def _product(self, node: tree.Arithmetic) -> Phrase:
@@ -68,44 +72,51 @@ class Sums(Nouns):
         if len(steps) == 1 and steps[0][0] == "*" and self.things.function(counted) == "count":
             assert isinstance(counted, tree.Call)
             dice, face = self.noun(counted.arguments[0]), self.that_show(counted.arguments[1], True)
-            return Phrase(f"{self.tight_noun(first)} for each of {dice} that {face}", Grip.OPEN)
+            return Phrase(
+                f"{self.tight_noun(first)} for each of {dice} that {face}", Precedence.OPEN
+            )
         if _is_sum(first) and len(steps) == 1:
             link = "multiplied by" if steps[0][0] == "*" else "divided by"
-            link = "all " * (self.phrase(first, Grip.COMMAS).grip > Grip.TIGHT) + link
+            link = (
+                "all " * (self.phrase(first, Precedence.COMMAS).precedence > Precedence.TIGHT)
+                + link
+            )
             words = joined(
-                [self.phrase(first, Grip.COMMAS), self.phrase(steps[0][1], Grip.OPEN)], [link]
+                [self.phrase(first, Precedence.COMMAS), self.phrase(steps[0][1], Precedence.OPEN)],
+                [link],
             )
         elif is_number(first, 2) and len(steps) == 1 and steps[0][0] == "*":
-            words = Phrase(f"twice {self.noun(steps[0][1])}", Grip.OPEN)
+            words = Phrase(f"twice {self.noun(steps[0][1])}", Precedence.OPEN)
         else:
             parts = [first, *(part for _, part in steps)]
             factors = [
-                self.phrase(part, Grip.TIGHT if _is_sum(part) else Grip.OPEN) for part in parts
+                self.phrase(part, Precedence.TIGHT if _is_sum(part) else Precedence.OPEN)
+                for part in parts
             ]
             factors[-1] = Phrase(factors[-1].text)
             words = joined(factors, [_SIGNS[sign] for sign, _ in steps])
         divisions = [sign for sign, _ in steps].count("/")
         rounding = " and rounded down" + " at each division" * (len(steps) > 1)
-        return Phrase(words.text + rounding * bool(divisions), words.grip)
+        return Phrase(words.text + rounding * bool(divisions), words.precedence)
 
     def _cases(self, node: tree.Conditional) -> Phrase:
-        cases, loosest = [], Grip.TIGHT
+        cases, loosest = [], Precedence.TIGHT
         rest: tree.Value | None = node
         while isinstance(rest, tree.Conditional):
             value, when = (
-                self.phrase(rest.value, Grip.COMMAS),
-                self.tight(rest.condition, True, Grip.COMMAS),
+                self.phrase(rest.value, Precedence.COMMAS),
+                self.tight(rest.condition, True, Precedence.COMMAS),
             )
             best = " with the faces that make this highest" * uses_letters(
                 rest.condition, [rest.value]
             )
-            cases.append(f"{value}{',' * (value.grip > Grip.OPEN)} if {when}{best}")
-            rest, loosest = rest.otherwise, max(loosest, value.grip, when.grip)
+            cases.append(f"{value}{',' * (value.precedence > Precedence.OPEN)} if {when}{best}")
+            rest, loosest = rest.otherwise, max(loosest, value.precedence, when.precedence)
         assert rest
-        last = self.phrase(rest, Grip.COMMAS)
-        if len(cases) == 1 and max(loosest, last.grip) < Grip.COMMAS:
-            return Phrase(f"{cases[0]}, otherwise {last}", Grip.COMMAS)
-        return Phrase("; otherwise ".join([*cases, last.text]), Grip.SEMICOLONS)
+        last = self.phrase(rest, Precedence.COMMAS)
+        if len(cases) == 1 and max(loosest, last.precedence) < Precedence.COMMAS:
+            return Phrase(f"{cases[0]}, otherwise {last}", Precedence.COMMAS)
+        return Phrase("; otherwise ".join([*cases, last.text]), Precedence.SEMICOLONS)
 
 
 def _is_sum(node: tree.Value) -> bool:

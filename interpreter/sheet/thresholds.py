@@ -9,13 +9,13 @@ from dicelang.dsl.source import fold
 from dicelang.dsl.syntax import tree
 from dicelang.interpreter.engine.scoring import combo_examples
 from dicelang.interpreter.sheet.clauses import Words
-from dicelang.interpreter.sheet.english import Grip, quoted, sentence
-from dicelang.interpreter.sheet.live import Live
+from dicelang.interpreter.sheet.english import Precedence, quoted, sentence
 from dicelang.interpreter.sheet.nodes import is_number, is_truth, key_of, statements, targets
+from dicelang.interpreter.sheet.specialised import SpecialisedRules
 from dicelang.interpreter.sheet.values import Context
 
 
-def in_force(live: Live, kind: type | UnionType) -> list[tree.Threshold]:
+def in_force(live: SpecialisedRules, kind: type | UnionType) -> list[tree.Threshold]:
     """Those with this kind of consequence that can make a difference."""
     found = []
     for line in live.things.each(tree.Threshold):
@@ -39,7 +39,7 @@ def sentences(words: Words, line: tree.Threshold) -> Iterator[str]:
     if (own := live.sentence(line)) is not None:
         yield from [sentence(own)] if own else []
         return
-    condition = words.tight(live.rewrite(line.condition, Context()), True, Grip.COMMAS)
+    condition = words.tight(live.rewrite(line.condition, Context()), True, Precedence.COMMAS)
     if isinstance(consequence, tree.Unlocks):
         move = quoted(consequence.action.text)
         text = f"Your first {move} of the game is allowed only if {condition}."
@@ -64,7 +64,7 @@ def locks(words: Words, move: str) -> Iterator[str]:
             yield from sentences(words, line)
 
 
-def _may_come_and_go(live: Live, line: tree.Threshold) -> bool:
+def _may_come_and_go(live: SpecialisedRules, line: tree.Threshold) -> bool:
     """Whether one move changes what the condition reads in more ways than one."""
     read = {key_of(node) for node in live.rewrite(line.condition, Context()).walk()} - {""}
     for move in live.moves.values():
@@ -74,11 +74,11 @@ def _may_come_and_go(live: Live, line: tree.Threshold) -> bool:
     return False
 
 
-def _is_asked_about(live: Live, line: tree.Threshold) -> bool:
+def _is_asked_about(live: SpecialisedRules, line: tree.Threshold) -> bool:
     return bool(live.things.declared[line.name.key].uses)
 
 
-def _always_holds(live: Live, condition: tree.Value) -> bool:
+def _always_holds(live: SpecialisedRules, condition: tree.Value) -> bool:
     """`pot >= 0`, where the pot starts at 0 and only ever gains."""
     match condition:
         case tree.Comparison(relation=">=", left=place, right=tree.Number(value=0)):
@@ -90,7 +90,7 @@ def _always_holds(live: Live, condition: tree.Value) -> bool:
     return False
 
 
-def _is_a_gain(live: Live, value: tree.Value) -> bool:
+def _is_a_gain(live: SpecialisedRules, value: tree.Value) -> bool:
     things = live.things
     if isinstance(value, tree.Number):
         return value.value >= 0

@@ -9,11 +9,11 @@ from dicelang.interpreter.sheet import moves
 from dicelang.interpreter.sheet.clauses import Words
 from dicelang.interpreter.sheet.data import Section, Step
 from dicelang.interpreter.sheet.english import capital, sentence
-from dicelang.interpreter.sheet.live import Live
 from dicelang.interpreter.sheet.nodes import NOWHERE, Block, key_of, statements, within
 from dicelang.interpreter.sheet.offers import names_next
 from dicelang.interpreter.sheet.prose import as_prose, headed
-from dicelang.interpreter.sheet.steps import Teller
+from dicelang.interpreter.sheet.specialised import SpecialisedRules
+from dicelang.interpreter.sheet.steps import StatementPhraser
 
 TITLES = {
     "game start": "Before the first round",
@@ -29,7 +29,7 @@ TITLES = {
 def event(words: Words, name: str) -> Section:
     words.terms.forget()
     block = words.live.events[name]
-    steps = Teller(words, name).steps(block)
+    steps = StatementPhraser(words, name).steps(block)
     if name == "no legal move" and block and not names_next(block):
         steps += (Step(sentence(moves.if_still_in(block) + "try again to make a move")),)
     return Section(TITLES[name], steps=steps, numbered=True)
@@ -70,7 +70,7 @@ def whole_turn(words: Words, opening: Section, told: Mapping[str, Section]) -> S
     return Section(opening.title, steps=tuple(steps), notes=tuple(_at_stake(words)), numbered=True)
 
 
-def answers(live: Live, told: Mapping[str, Section]) -> Section:
+def answers(live: SpecialisedRules, told: Mapping[str, Section]) -> Section:
     """The moves that a player makes when a step asks them to."""
     steps = tuple(headed(section) for key, section in told.items() if key in live.offers.asked)
     about = "Here “you” are the player who makes the move."

@@ -31,7 +31,7 @@ from dicelang.interpreter.sheet.nodes import (
     is_truth,
 )
 from dicelang.interpreter.sheet.shapes import letter_words
-from dicelang.interpreter.sheet.things import Things
+from dicelang.interpreter.sheet.symbols import SymbolTable
 
 NOUNS = {
     Type.PLAYER: "player",
@@ -80,7 +80,7 @@ def noun_for(name: tree.Name, kind: Type) -> str:
 class Rewriter:
     """`settled` holds the variables that are known never to change, with their values."""
 
-    def __init__(self, things: Things, settled: Mapping[str, tree.Value]) -> None:
+    def __init__(self, things: SymbolTable, settled: Mapping[str, tree.Value]) -> None:
         self.things, self.settled, self.authors = things, settled, Authors(things, settled)
 
     def __call__(self, node: tree.Value, at: Context) -> tree.Value:

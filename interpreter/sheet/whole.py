@@ -8,17 +8,17 @@ from dicelang.interpreter.sheet.clauses import Words
 from dicelang.interpreter.sheet.data import Section, Sheet, Table
 from dicelang.interpreter.sheet.endings import endings
 from dicelang.interpreter.sheet.english import sentence
-from dicelang.interpreter.sheet.live import Live
 from dicelang.interpreter.sheet.moves import told
 from dicelang.interpreter.sheet.prose import flowing
 from dicelang.interpreter.sheet.scoring import scoring
+from dicelang.interpreter.sheet.specialised import SpecialisedRules
 
 
 def sheet(rules: Ruleset) -> Sheet:
-    words = Words(Live(rules))
+    words = Words(SpecialisedRules(rules))
     sections, parts = _sections(words)
     if base := variant.base_of(rules):
-        _, old = _sections(Words(Live(base)))
+        _, old = _sections(Words(SpecialisedRules(base)))
         sections.insert(0, variant.differences(base.title, old, parts))
     return Sheet(rules.title, _opening(words), tuple(sections), _options(rules))
 

@@ -28,7 +28,7 @@ from dicelang.interpreter.solve.exact.graph import BEYOND, KNOWN, Graph, Search
 from dicelang.interpreter.solve.exact.standoff import standoffs
 from dicelang.interpreter.solve.exact.values import NEVER, TIE, Valuation, evaluate
 from dicelang.interpreter.solve.scorecard.cards import CardTable, solve_cards
-from dicelang.interpreter.solve.scorecard.turn import Misfit
+from dicelang.interpreter.solve.scorecard.turn import NotApplicable
 from dicelang.interpreter.solve.table import Facts, Table
 
 # `lead` is the chance to end this turn ahead of everyone.
@@ -90,7 +90,7 @@ class Solution:
             self.table = Table(**stored)
         self.cards = CardTable(**stored) if "slots" in stored else None
         if goal == "score" and rules.cards and not stored:
-            with suppress(Misfit):
+            with suppress(NotApplicable):
                 self.cards = solve_cards(rules, progress)
                 store.write_arrays(self._name, self.cards._asdict())
         self._horizon = self.cards.values_at if self.cards else horizon

@@ -3,7 +3,7 @@
 from dicelang.dsl.analysis import writes
 from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.ruleset import Action, Guard, Ruleset
-from dicelang.dsl.core.values import Op, Type, walk
+from dicelang.dsl.core.values import Op, Type
 from dicelang.interpreter.engine.machine import Choice
 from dicelang.interpreter.engine.view import View
 
@@ -42,10 +42,10 @@ def what_would_do(view: View, refused: Choice, guard: Guard) -> str:
 
 def _rank(view: View, action: Action, guard: Guard, choice: Choice) -> int:
     """A guard such as `rank(bid) > rank(claim)` orders moves in its own way."""
-    own = {pick.var for pick in action.picks}
-    for test in (part for part in walk(guard.holds) if isinstance(part, Op)):
-        if test.operation in (ops.LESS, ops.AT_MOST) and all(side.reads for side in test.args):
-            sides = [side for side in test.args if side.reads & own]
-            if len(sides) == 1 and not sides[0].free and not view.unseen(sides[0]):
-                return view.value(sides[0], choice=choice) or 0
+    test, own = guard.holds, {pick.var for pick in action.picks}
+    while len(parts := [part for part in test.parts if part.reads & own]) == 1:
+        if isinstance(test, Op) and test.operation in (ops.LESS, ops.AT_MOST):
+            is_known = not parts[0].free and not view.unseen(parts[0])
+            return (view.value(parts[0], choice=choice) or 0) if is_known else 0
+        (test,) = parts
     return 0

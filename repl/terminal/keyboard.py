@@ -12,7 +12,7 @@ class Redraw(Exception):
     """The window has changed size, or been cleared. What was being typed is kept."""
 
 
-class SecondThoughts(Exception):
+class UndoRequested(Exception):
     """`undo` was typed while the keyboard was being handed on."""
 
 

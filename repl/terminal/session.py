@@ -19,9 +19,9 @@ from dicelang.repl.table.panels import due_of
 from dicelang.repl.table.screen import screen_of
 from dicelang.repl.table.spoken import spelt_out
 from dicelang.repl.terminal import board
-from dicelang.repl.terminal.keyboard import Keyboard, Redraw, SecondThoughts
+from dicelang.repl.terminal.keyboard import Keyboard, Redraw, UndoRequested
 from dicelang.repl.terminal.requests import COMMANDS, SHORT, Request
-from dicelang.repl.terminal.teller import Teller
+from dicelang.repl.terminal.teller import PrivateScreen
 
 _MEND = "To go on, mend the rules, then `dicelang resume --practice` and `reload`."
 _A_WAIT = 0.5  # seconds; what is typed during a longer one is thrown away
@@ -48,7 +48,7 @@ class Session:
         self, host: Host, keys: Keyboard, bots: Bots, only: str | None, since: int
     ) -> None:
         self.host, self.keys, self.bots, self.only = host, keys, bots, only
-        self.teller = Teller(host, keys, only, since)
+        self.teller = PrivateScreen(host, keys, only, since)
         self.seat = host.seat(only)  # of the person at the keyboard
         self._drawn: tuple[int, str | None] | None = None  # the position, and whose screen
         self._refused: list[Line] = []  # to follow the news and the board of what did get played
@@ -63,7 +63,7 @@ class Session:
                     self._prompt()
                 except Redraw:
                     self._drawn = None
-                except SecondThoughts:
+                except UndoRequested:
                     self._refused = []
                     self.obey("/undo")
         except EOFError:

@@ -12,12 +12,12 @@ from dicelang.repl.table.host import Host
 from dicelang.repl.table.panels import die_of
 from dicelang.repl.table.screen import screen_of
 from dicelang.repl.terminal import board, dice
-from dicelang.repl.terminal.keyboard import Keyboard, SecondThoughts
+from dicelang.repl.terminal.keyboard import Keyboard, UndoRequested
 
 _RECENT = 4  # pieces of public news that a private screen starts with
 
 
-class Teller:
+class PrivateScreen:
     """With `only`, the screen shows what that player may know, whoever's turn it is."""
 
     def __init__(self, host: Host, keys: Keyboard, only: str | None, since: int) -> None:
@@ -117,7 +117,7 @@ class Teller:
         prompt = f"{name}, press Enter when the others have looked away."
         while typed := self.keys.wait(prompt):  # a line was typed by someone who is still looking
             if typed == "undo":
-                raise SecondThoughts
+                raise UndoRequested
             prompt = f"{name}, press just Enter when the others have looked away, or type undo."
         self.keys.hide()
         self.in_private = name

@@ -32,7 +32,7 @@ def excuse(error: BaseException) -> str:
     return str(error) if isinstance(error, DicelangError) else "that could not be worked out"
 
 
-class Thinkers:
+class BotPool:
     """If `repeatable`, the bots that play take the time that they need, and never guess."""
 
     def __init__(self, repeatable: bool) -> None:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from dicelang.dsl import DicelangError, Ruleset
 from dicelang.repl.table.host import Host
 from dicelang.repl.web import updates
-from dicelang.repl.web.advice import Advice, Thinkers, excuse
+from dicelang.repl.web.advice import Advice, BotPool, excuse
 from dicelang.repl.web.keys import Keys
 from dicelang.repl.web.match import Match
 from dicelang.repl.web.messages import Dismissed, Message, Refused
@@ -46,7 +46,7 @@ class Room:
         self._rules = game.rules if isinstance(game, Plan) else game.view.rules
         self._roster = Roster(self._rules, keys, [], {})
         self._welcome = updates.welcome(self._rules, link)
-        self._thinkers = Thinkers(repeatable)
+        self._thinkers = BotPool(repeatable)
         self._changed = asyncio.Event()
         self._kept = ""
         if isinstance(game, Plan):

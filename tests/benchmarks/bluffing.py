@@ -20,9 +20,9 @@ def match(name, seats, other, games):
     rules, times = rules_of(name), []
     best = opponents.level("best", rules, seats)
 
-    def timed(view, lots):
+    def timed(view, rng):
         start = time.process_time()
-        move = best(view, lots)
+        move = best(view, rng)
         times.append(time.process_time() - start)
         return move
 

@@ -38,12 +38,12 @@ async def play(url, names, onlookers):
             while states[at]["screen"] is None:
                 states[at] = json.loads(await next_state(device))
 
-        times, lots = [], random.Random(1)
+        times, rng = [], random.Random(1)
         for _ in range(MOVES):
             if states[0]["screen"]["awaiting"] is None:
                 break
             mover = names.index(states[0]["screen"]["player"])
-            move = lots.choice(lots.choice(states[mover]["screen"]["offers"])["moves"])
+            move = rng.choice(rng.choice(states[mover]["screen"]["offers"])["moves"])
             start = time.perf_counter()
             await devices[mover].send(json.dumps({"type": "move", "text": move["text"]}))
             texts = [await next_state(device) for device in devices]

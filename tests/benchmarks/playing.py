@@ -32,8 +32,8 @@ def first_prompt(name):
 def saved_moves(count):
     """The time of each move of one long game of Zilch."""
     game = Game(rules_of("zilch", target=10**8), ["Ann", "Bo"], seed=1)
-    host, lots = Host(Table(game), SaveFile.create(Path("long.yaml"))), random.Random(1)
-    return [seconds(lambda: host.play(lots.choice(game.legal_moves()))) for _ in range(count)]
+    host, rng = Host(Table(game), SaveFile.create(Path("long.yaml"))), random.Random(1)
+    return [seconds(lambda: host.play(rng.choice(game.legal_moves()))) for _ in range(count)]
 
 
 def thinking_times(level, name, games):

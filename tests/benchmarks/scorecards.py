@@ -9,8 +9,8 @@ import random
 from statistics import fmean, stdev
 
 from dicelang.dsl.core.values import ME, ROUND, THROWS
-from dicelang.interpreter.bots.rival import Rival
-from dicelang.interpreter.bots.solved import Solver
+from dicelang.interpreter.bots.scorecard import ScorecardBot
+from dicelang.interpreter.bots.solved import SolvedBot
 from dicelang.interpreter.engine.machine import machine_for
 from dicelang.interpreter.engine.view import mover_view
 from dicelang.interpreter.progress import silent
@@ -31,8 +31,8 @@ def result(rules, bots, hero, judge, seed):
             machine.choose(state, bots[seat].choose(view, 0))
         else:
             before = judge.value(state)
-            lots = random.Random(f"{seed} {seat} {state[ROUND.index]} {state[THROWS.index]}")
-            machine.land(state, machine.outcome(state, lots))
+            rng = random.Random(f"{seed} {seat} {state[ROUND.index]} {state[THROWS.index]}")
+            machine.land(state, machine.outcome(state, rng))
             luck += (judge.value(state) - before) * (1 if seat == hero else -1)
     return float(machine.payoffs(state)[hero]), luck
 
@@ -40,7 +40,10 @@ def result(rules, bots, hero, judge, seed):
 def match(name, games):
     """The mean share of the win, and its 95% margin. Each bot starts half of the games."""
     rules, shares = rules_of(name), []
-    rival, steady = Rival(rules, 2, silent), Solver(rules, 2, silent, "score", solitaire=True)
+    rival, steady = (
+        ScorecardBot(rules, 2, silent),
+        SolvedBot(rules, 2, silent, "score", solitaire=True),
+    )
     for seed in range(games // 2):
         pair = [result(rules, [rival, steady][::way], way < 0, rival, seed) for way in (1, -1)]
         shares.append(fmean(won - luck for won, luck in pair))

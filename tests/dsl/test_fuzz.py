@@ -31,21 +31,21 @@ ODD = ["0", "-1", "63", "1000000000", "0d6", "d1", "empty", "nobody", "everyone"
 PIECES = re.compile(r'"[^"\n]*"|\w+|\s+|.')
 
 
-def mutated(text, lots):
+def mutated(text, rng):
     """One or two slips. Most swap a word for another, so that the text still gets far."""
-    for _ in range(lots.choice((1, 1, 2))):
-        parts = PIECES.findall(text) if lots.random() < 0.75 else text.splitlines(keepends=True)
-        at = lots.choice([at for at, part in enumerate(parts) if part.strip()] or [None])
+    for _ in range(rng.choice((1, 1, 2))):
+        parts = PIECES.findall(text) if rng.random() < 0.75 else text.splitlines(keepends=True)
+        at = rng.choice([at for at, part in enumerate(parts) if part.strip()] or [None])
         if at is None:
             break
         alike = [part for part in parts if part[0].isalpha() == parts[at][0].isalpha()]
-        other = lots.choice(lots.choice([alike, alike, alike, ODD, sorted(keywords())]))
-        parts[at] = lots.choice([other, other, other, "", parts[at] + other])
+        other = rng.choice(rng.choice([alike, alike, alike, ODD, sorted(keywords())]))
+        parts[at] = rng.choice([other, other, other, "", parts[at] + other])
         text = "".join(parts)
     return text
 
 
-def exercise(text, lots):
+def exercise(text, rng):
     note(text)
     try:
         format_source(Source("", text))
@@ -53,7 +53,7 @@ def exercise(text, lots):
         told = [*run_tests(rules), *(each.diagnostic for each in lint(rules))]
         assert all(map(str, told))
         game = Game(rules, table_of(rules, 2), seed=1)
-        for _ in decisions(game, lots, 12):
+        for _ in decisions(game, rng, 12):
             board.draw(screen_of(game.view(game.player)), True)
         game.events(), game.view().as_dict()
     except RulesError as error:
@@ -66,8 +66,8 @@ def exercise(text, lots):
 @more(100)
 @given(seeds)
 def test_mutated_rulesets(seed):
-    lots = random.Random(seed)
-    exercise(mutated(lots.choice(SOURCES), lots), lots)
+    rng = random.Random(seed)
+    exercise(mutated(rng.choice(SOURCES), rng), rng)
 
 
 @more(50)
@@ -81,12 +81,12 @@ def test_any_text_as_a_ruleset(start, data):
 @more(40)
 @given(st.sampled_from(GAMES), seeds, st.booleans(), st.lists(st.text(max_size=9), max_size=8))
 def test_any_text_as_a_move_or_throw(name, seed, manual, texts):
-    game, lots = new_game(name, seed)
-    list(decisions(game, lots, lots.randint(0, 5)))
+    game, rng = new_game(name, seed)
+    list(decisions(game, rng, rng.randint(0, 5)))
     game.manual_dice = manual
     for text in [*texts, *ODD]:
-        move = lots.choice([*game.legal_moves(), "1 2 3"])
-        for line in (text, f"{move.split()[0]} {text}", mutated(move + " 1", lots)):
+        move = rng.choice([*game.legal_moves(), "1 2 3"])
+        for line in (text, f"{move.split()[0]} {text}", mutated(move + " 1", rng)):
             with suppress(MoveError):
                 if game.awaiting == "move":
                     assert (
@@ -99,9 +99,9 @@ def test_any_text_as_a_move_or_throw(name, seed, manual, texts):
 @more(60)
 @given(seeds, st.binary(max_size=6))
 def test_mutated_saves(seed, noise):
-    lots = random.Random(seed)
-    data = mutated(lots.choice(SAVES), lots).encode()
-    at = lots.randrange(len(data))
+    rng = random.Random(seed)
+    data = mutated(rng.choice(SAVES), rng).encode()
+    at = rng.randrange(len(data))
     for damaged in (data, data[:at] + noise + data[at:], data[:at], noise):
         try:
             assert savetext.read(damaged, "save").game.players

@@ -52,9 +52,9 @@ def test_an_observation_holds_my_dice_and_not_yours():
 
 
 def test_each_of_a_winning_team_is_paid_the_whole_win():
-    table, lots, paid = env(rules_of("bunco")), random.Random(0), {}
+    table, rng, paid = env(rules_of("bunco")), random.Random(0), {}
     table.reset(seed=3)
     for agent in table.agent_iter():
         observation, paid[agent], over, _, _ = table.last()
-        table.step(None if over else lots.choice(np.flatnonzero(observation["action_mask"])))
+        table.step(None if over else rng.choice(np.flatnonzero(observation["action_mask"])))
     assert [paid[f"player_{seat}"] for seat in range(4)] in ([1, 0, 1, 0], [0, 1, 0, 1])

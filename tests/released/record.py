@@ -32,11 +32,11 @@ def record(folder, name):
     command += ["--save", f"saves/{name}.yaml"]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(command, cwd=folder, text=True, **pipes) as table:
-        answers, lines, lots = [json.loads(table.stdout.readline())], [], random.Random(1)
+        answers, lines, rng = [json.loads(table.stdout.readline())], [], random.Random(1)
         while answers[-1]["moves"] and len(lines) < MOVES:
             moves = answers[-1]["moves"]
-            verb = lots.choice(sorted({move.split()[0] for move in moves}))
-            lines.append(lots.choice([move for move in moves if move.split()[0] == verb]))
+            verb = rng.choice(sorted({move.split()[0] for move in moves}))
+            lines.append(rng.choice([move for move in moves if move.split()[0] == verb]))
             print(lines[-1], file=table.stdin, flush=True)
             answers.append(json.loads(table.stdout.readline()))
     brief = [{"player": each["player"], "scores": each["scores"]} for each in answers]

@@ -24,7 +24,7 @@ def seated(name):
         (["run", "zlich"], 1, "Did you mean `zilch`?"),
         (["run", "."], 1, "is a folder"),
         (["run", "zilch", "--set", "traget=5"], 1, "Did you mean `target`?"),
-        (["run", "zilch", "--set", "target=lots"], 1, "takes a whole number"),
+        (["run", "zilch", "--set", "target=rng"], 1, "takes a whole number"),
         (["run", "zilch", "--set", "target"], 2, "NAME=VALUE"),
         (["run", "zilch", "--players", "Ann", "--first", "Bo"], 1, "`Bo` is not playing"),
         (["run", "zilch", "--bot", "R=bset"], 1, "Did you mean `best`?"),

@@ -63,12 +63,12 @@ def each_game(that=lambda rules: True):
     return pytest.mark.parametrize("name", names)
 
 
-def some_rules(name, lots):
+def some_rules(name, rng):
     """The game with its switches and choices set at random."""
     options = {}
     for option in rules_of(name).options.values():
         if option.choices or isinstance(option.value, bool):
-            options[option.name] = lots.choice(option.choices or (True, False))
+            options[option.name] = rng.choice(option.choices or (True, False))
     options.pop("endless", None)  # most tests play to the end
     return rules_of(name, **options)
 
@@ -79,24 +79,24 @@ def table_of(rules, wanted):
 
 
 def new_game(name, seed):
-    lots = random.Random(seed)
-    rules = some_rules(name, lots)
-    return Game(rules, table_of(rules, lots.randint(1, 3)), seed=seed), lots
+    rng = random.Random(seed)
+    rules = some_rules(name, rng)
+    return Game(rules, table_of(rules, rng.randint(1, 3)), seed=seed), rng
 
 
-def any_move(game, lots):
+def any_move(game, rng):
     """A verb first, so that the one `challenge` is not lost among fifty calls."""
     moves = game.legal_moves()
-    verb = lots.choice(sorted({move.split()[0] for move in moves}))
-    return lots.choice([move for move in moves if move.split()[0] == verb])
+    verb = rng.choice(sorted({move.split()[0] for move in moves}))
+    return rng.choice([move for move in moves if move.split()[0] == verb])
 
 
-def decisions(game, lots, most=150):
+def decisions(game, rng, most=150):
     """Yields each move just before it is made."""
     for _ in range(most):
         if game.over:
             return
-        move = any_move(game, lots)
+        move = any_move(game, rng)
         yield move
         game.play(move)
 

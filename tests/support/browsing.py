@@ -69,13 +69,13 @@ class Visitor:
             pytest.fail("the move was not played")
         self.page.wait_for_timeout(10)
 
-    def play_anything(self, lots):
+    def play_anything(self, rng):
         """Taps dice or a cell until some move's button is ready, and presses one."""
         page = self.catch_up().page
         unpicked = page.locator("#game [aria-pressed=false]:enabled")
         ready = page.locator("#controls .play[data-move]")
         if cells := page.locator(".offer").all():
-            lots.choice(cells).click()
+            rng.choice(cells).click()
         while not ready.count():
             unpicked.first.click()
-        self.press(lots.choice(ready.all()))
+        self.press(rng.choice(ready.all()))

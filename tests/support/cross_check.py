@@ -18,7 +18,7 @@ from dicelang.dsl.core.values import ME, Type
 from dicelang.interpreter import RulesError, loads
 from dicelang.interpreter.analysis import odds, solve
 from dicelang.interpreter.bots import make_bot
-from dicelang.interpreter.bots.solved import Solver
+from dicelang.interpreter.bots.solved import SolvedBot
 from dicelang.interpreter.engine.view import mover_view
 from dicelang.interpreter.kernel import runner
 from dicelang.interpreter.kernel.assembly import NoKernel
@@ -35,34 +35,34 @@ NAMES = {"hand": "würfel", "stop": "halt", "net": "bank", "one": "yacht", "pot"
 
 def cross_check(text, rules):
     """Returns the names of the checks that could be made. Raises AssertionError."""
-    lots = random.Random(text)
+    rng = random.Random(text)
     try:
-        in_step(rules, lots, 40)
+        in_step(rules, rng, 40)
     except NoKernel:
         return ["no kernel"]
     made = ["kernel"]
     if rules.hidden:
         return made
     fewest, sizes = rules.seating.fewest, rules.seating.sizes
-    goal = lots.choice(["win", "turn", "score"][: 3 if fewest == 1 else 2])
-    seats = {"score": 1, "turn": fewest, "win": lots.choice([2, 2, 2, 3])}[goal]
+    goal = rng.choice(["win", "turn", "score"][: 3 if fewest == 1 else 2])
+    seats = {"score": 1, "turn": fewest, "win": rng.choice([2, 2, 2, 3])}[goal]
     seats += seats not in sizes
     try:
         truth = BruteForce(rules, seats, goal, _sign(text))
         answer = _check_solve(truth) if seats < 3 or goal != "win" else None
         made += [f"solve {goal}"] * bool(answer)
         if not answer or answer.exact:
-            made += _check_hints(truth, lots)
+            made += _check_hints(truth, rng)
         if rules.boxes and goal == "turn":
-            made += _check_odds(rules, lots.choice(rules.boxes))
+            made += _check_odds(rules, rng.choice(rules.boxes))
         if goal == "turn" and not re.search(r"\bask\b", text):
-            made += _check_after_turn(rules, lots)
+            made += _check_after_turn(rules, rng)
     except TooHard as why:
         return [*made, str(why)]
     except RulesError:
         return [*made, "faults"]
-    if answer and not lots.randint(0, 2):
-        change = lots.choice([with_idle_move, renamed, shifted])
+    if answer and not rng.randint(0, 2):
+        change = rng.choice([with_idle_move, renamed, shifted])
         other = solve(loads(change(text)), goal)
         wanted = answer.value + SHIFT * (change is shifted and goal == "score")
         assert other.value == approx(wanted, abs=1e-8 + answer.bound + other.bound), change.__name__
@@ -112,7 +112,7 @@ def _check_solve(truth):
     return answer
 
 
-def _check_hints(truth, lots):
+def _check_hints(truth, rng):
     """Along a game at random: each move's worth, and that the first is a best one that gets on."""
     rules, players = truth.rules, tuple("ABCDEFGH"[: truth.seats])
     if truth.goal == "win":
@@ -120,7 +120,7 @@ def _check_hints(truth, lots):
         if bot.aim != "plays for the chance to win against best play":
             return []
     elif truth.seats == 1:
-        bot = Solver(rules, 1, silent, truth.goal)
+        bot = SolvedBot(rules, 1, silent, truth.goal)
     else:
         return []
 
@@ -150,7 +150,7 @@ def _check_hints(truth, lots):
                 assert ahead not in seen, "the hints go round"
                 seen.add(ahead)
                 ahead = truth.moves[ahead][(ranking if ahead is position else advice(ahead))[0][0]]
-        position = lots.choice(truth.onward[position])
+        position = rng.choice(truth.onward[position])
     return [f"hint {truth.goal}"] * bool(decisions)
 
 
@@ -163,10 +163,10 @@ def _check_odds(rules, box):
     return ["odds"]
 
 
-def _check_after_turn(rules, lots):
+def _check_after_turn(rules, rng):
     """The mean of a number that outlasts the turn, which is played to make it high."""
     numbers = [var for var in rules.variables if var.label and var.type is Type.NUMBER]
-    var = lots.choice([var for var in numbers if var.scope != "turn"] or [rules.score])
+    var = rng.choice([var for var in numbers if var.scope != "turn"] or [rules.score])
     truth = BruteForce(rules, rules.seating.fewest, var)
     given = after(rules, var.name)
     if given.method != "exact":

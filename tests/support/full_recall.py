@@ -59,20 +59,20 @@ _EFFECTS = [
 _HEADS = ["action {}", "action {}", "action {} n from 1 to 2 in secret\n  set note to n"]
 
 
-def invented(lots):
+def invented(rng):
     """One or both make a move, and then one wins by guessing a secret."""
 
     lines = [
         'game "Recall"\nplayers 2\ndefine rival = next(me)',
         "player has cup = 1d2, seen by owner\nplayer has note = 0, seen by owner",
         "player has stash = 0d2, hidden\ngame has pot = 1d2, hidden",
-        f"{lots.choice(['turn', 'round', 'game'])} has hand = 1d2",
-        "on game start: throw " + lots.choice(["pot", "cup", "everyone's cup", "hand"]),
+        f"{rng.choice(['turn', 'round', 'game'])} has hand = 1d2",
+        "on game start: throw " + rng.choice(["pot", "cup", "everyone's cup", "hand"]),
     ]
-    ending = lots.choice(["  end turn", "  end round, rival starts", "  end round, rival starts"])
-    for verb in ("bet", "cut")[: lots.choice([1, 1, 2])]:
-        first, *rest = lots.choice(_HEADS).format(verb).split("\n")
-        effects = [f"  {each}" for each in lots.sample(_EFFECTS, lots.randint(1, 2))]
+    ending = rng.choice(["  end turn", "  end round, rival starts", "  end round, rival starts"])
+    for verb in ("bet", "cut")[: rng.choice([1, 1, 2])]:
+        first, *rest = rng.choice(_HEADS).format(verb).split("\n")
+        effects = [f"  {each}" for each in rng.sample(_EFFECTS, rng.randint(1, 2))]
         lines += [first, "  only if round is 1", *rest, *effects, ending]
     moves = "".join(lines[5:])
     secrets = [each for name, each in _SECRETS.items() if name in moves] or ["total(pot)"]
@@ -80,7 +80,7 @@ def invented(lots):
         lines += ["action nod: set note to 1", "action shake: throw cup"]
     lines += ["action guess n from 1 to 2\n  only if round is 2\n  show pot to everyone"]
     lines += [f"  show everyone's {name} to everyone" for name in ("cup", "note", "stash")]
-    lines += [f"  if n is {lots.choice(secrets)}: end game, me wins\n  end game, rival wins"]
+    lines += [f"  if n is {rng.choice(secrets)}: end game, me wins\n  end game, rival wins"]
     return "\n".join(lines) + "\n"
 
 

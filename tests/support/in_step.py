@@ -14,12 +14,12 @@ def dealt(context, dice, state):
     native.deal(context, dice, state, native.due(context))
 
 
-def in_step(rules, lots, steps=300):
+def in_step(rules, rng, steps=300):
     """Returns the fault that both met, if any. The kernel throws the dice."""
     machine, runner = machine_for(rules), kernel_for(rules).runner()
-    plain = machine.fresh(max(rules.seating.fewest, lots.randint(1, 3)))
+    plain = machine.fresh(max(rules.seating.fewest, rng.randint(1, 3)))
     fast = packed(rules, plain)
-    runner.context[layout.RANDOM] = lots.getrandbits(60)
+    runner.context[layout.RANDOM] = rng.getrandbits(60)
     for _ in range(steps):
         try:
             choices = machine.run(plain)
@@ -34,7 +34,7 @@ def in_step(rules, lots, steps=300):
         assert unpacked(rules, fast) == plain
         if choices:
             assert status == layout.DECIDE and sorted(runner.choices()) == sorted(choices)
-            choice = lots.choice(choices)
+            choice = rng.choice(choices)
             machine.choose(plain, choice)
             runner.choose(fast, choice)
         elif due := machine.due(plain):

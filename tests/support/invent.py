@@ -16,22 +16,22 @@ _DEEPEST = 2  # below this, holes get only what has no holes of these kinds
 _NESTING = re.compile("<(number|truth|effect)>")
 
 
-def write(lots, wild=False):
+def write(rng, wild=False):
     """A ruleset's text. The first of each choice is the plainest, so that failures shrink."""
-    chosen = [ALWAYS, *(lots.choice(group) for group in ONE_OF)]
-    for _ in range(lots.randint(0, 5)):
-        chosen.append(lots.choice(OPTIONAL))
+    chosen = [ALWAYS, *(rng.choice(group) for group in ONE_OF)]
+    for _ in range(rng.randint(0, 5)):
+        chosen.append(rng.choice(OPTIONAL))
     chosen = list({id(each): each for each in chosen + [WILD] * wild}.values())
     holes = {}
     for construct in chosen:
         for name, fillings in construct.holes.items():
             holes.setdefault(name, []).extend(fillings)
-    holes["dice"] = [lots.choice(holes["dice"])]  # the same wherever it stands
+    holes["dice"] = [rng.choice(holes["dice"])]  # the same wherever it stands
 
     def fill(text, depth=0):
         def part(hole):
             fitting = [f for f in holes[hole[1]] if depth < _DEEPEST or not _NESTING.search(f)]
-            return fill(lots.choice(fitting), depth + bool(_NESTING.match(hole[0])))
+            return fill(rng.choice(fitting), depth + bool(_NESTING.match(hole[0])))
 
         return re.sub(r"<(\w+)>", part, text)
 
@@ -47,12 +47,12 @@ def _loaded(text):
 
 def rulesets(wild=False):
     """Each is a text and its ruleset."""
-    return st.randoms().map(lambda lots: _loaded(write(lots, wild))).filter(bool)
+    return st.randoms().map(lambda rng: _loaded(write(rng, wild))).filter(bool)
 
 
 def invent(seed, wild=False):
-    lots = random.Random(seed)
+    rng = random.Random(seed)
     for _ in range(100):
-        if found := _loaded(text := write(lots, wild)):
+        if found := _loaded(text := write(rng, wild)):
             return found
     raise AssertionError(f"nothing loads, such as:\n{text}")

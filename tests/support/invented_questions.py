@@ -51,13 +51,13 @@ SIGNS = {
 }
 
 
-def some_dice(lots, names, depth=2):
+def some_dice(rng, names, depth=2):
     """Of places that may be read many times over."""
-    shape = lots.randrange(7) if depth else 0
+    shape = rng.randrange(7) if depth else 0
     if shape < 2:
-        name = lots.choice(names)
+        name = rng.choice(names)
         return Asked(name, lambda places: list(places[name]))
-    (text, dice), count = some_dice(lots, names, depth - 1), lots.randrange(4)
+    (text, dice), count = some_dice(rng, names, depth - 1), rng.randrange(4)
     if shape == 2:
         return Asked(f"top({text}, {count})", lambda p: sorted(dice(p), reverse=True)[:count])
     if shape == 3:
@@ -66,20 +66,20 @@ def some_dice(lots, names, depth=2):
         return Asked(f"showing({text}, {count})", lambda p: [f for f in dice(p) if f == count])
     if shape == 5:
         return Asked(f"({text} - bottom({text}, 1))", lambda p: sorted(dice(p))[1:])
-    other = lots.choice([some_dice(lots, names, 0), Asked("[1 3]", lambda _: [1, 3])])
+    other = rng.choice([some_dice(rng, names, 0), Asked("[1 3]", lambda _: [1, 3])])
     return Asked(f"({text} + {other.text})", lambda p: dice(p) + other.answer(p))
 
 
-def some_number(lots, names, depth=2):
-    shape = lots.randrange(8) if depth else 0
+def some_number(rng, names, depth=2):
+    shape = rng.randrange(8) if depth else 0
     if shape < 2:
-        (text, dice), (form, read) = some_dice(lots, names), lots.choice([*READINGS.items()])
+        (text, dice), (form, read) = some_dice(rng, names), rng.choice([*READINGS.items()])
         return Asked(form.format(text), lambda p: read(dice(p)))
-    a, b, c = (some_number(lots, names, depth - 1) for _ in range(3))
+    a, b, c = (some_number(rng, names, depth - 1) for _ in range(3))
     if shape == 2:  # it divides by zero only where it is not asked to
         text = f"({a.text} / {b.text} if {b.text} is not 0 else {c.text})"
         return Asked(text, lambda p: a.answer(p) // b.answer(p) if b.answer(p) else c.answer(p))
     if shape == 3:
         b = Asked("2", lambda _: 2)
-    form, combine = lots.choice([*SIGNS.items()])
+    form, combine = rng.choice([*SIGNS.items()])
     return Asked(form.format(a.text, b.text), lambda p: combine(a.answer(p), b.answer(p)))

@@ -24,7 +24,7 @@ def _calls(view):
     ]
 
 
-def _go_on(view, lots):
+def _go_on(view, rng):
     """Take the cup if that is allowed; throw again if there is nothing true to say."""
     calls, true = _calls(view)
     verbs = {move.split()[0]: move for move in view.moves}
@@ -45,21 +45,21 @@ def _doubts(view):
     return "challenge" in view.moves and table["claim"] in TOP[view.rules.title]
 
 
-def honest(view, lots):
-    return "challenge" if _doubts(view) else _go_on(view, lots)
+def honest(view, rng):
+    return "challenge" if _doubts(view) else _go_on(view, rng)
 
 
-def bluffs_high(view, lots):
+def bluffs_high(view, rng):
     calls, _ = _calls(view)
-    return lots.choice(calls[len(calls) * 2 // 3 :]) if calls else honest(view, lots)
+    return rng.choice(calls[len(calls) * 2 // 3 :]) if calls else honest(view, rng)
 
 
-def always_challenges(view, lots):
-    return "challenge" if "challenge" in view.moves else _go_on(view, lots)
+def always_challenges(view, rng):
+    return "challenge" if "challenge" in view.moves else _go_on(view, rng)
 
 
-def never_challenges(view, lots):
-    return _go_on(view, lots)
+def never_challenges(view, rng):
+    return _go_on(view, rng)
 
 
 RANKS = {"Six-Six-Six": int, "Mia": lambda n: 1000 if n == 21 else n * 10 if n % 11 == 0 else n}
@@ -84,7 +84,7 @@ def _bids(view):
     return bids, chance(table["bid_count"], table["bid_face"])
 
 
-def counts_the_odds(view, lots):
+def counts_the_odds(view, rng):
     """Makes the safest bid, unless a challenge is safer."""
     bids, standing = _bids(view)
     if "challenge" in view.moves:
@@ -92,10 +92,10 @@ def counts_the_odds(view, lots):
     return max(reversed(bids), key=lambda move: round(bids[move], 9))
 
 
-def bids_at_random(view, lots):
+def bids_at_random(view, rng):
     """Challenges a bid that is unlikely; otherwise makes one of the next six, whatever it holds."""
     bids, standing = _bids(view)
-    return "challenge" if standing < 0.4 or not bids else lots.choice(list(bids)[:6])
+    return "challenge" if standing < 0.4 or not bids else rng.choice(list(bids)[:6])
 
 
 BIDDERS = counts_the_odds, bids_at_random
@@ -103,25 +103,25 @@ BIDDERS = counts_the_odds, bids_at_random
 
 def level(name, rules, seats=2):
     bot = make_bot(name, rules, seats)
-    return lambda view, lots: bot.move(view, lots.getrandbits(32))
+    return lambda view, rng: bot.move(view, rng.getrandbits(32))
 
 
-def share_won(rules, ours, theirs, games, lots, seats=2):
+def share_won(rules, ours, theirs, games, rng, seats=2):
     """By one of ours at a table of theirs. Each seat starts in turn."""
     won = 0
     for number in range(games):
         names = ["Ours", *(f"Other{seat}" for seat in range(1, seats))]
-        game = Game(rules, names, seed=lots.getrandbits(32), first=names[number % seats])
+        game = Game(rules, names, seed=rng.getrandbits(32), first=names[number % seats])
         while not game.over:
-            game.play((ours if game.player == "Ours" else theirs)(game.view(game.player), lots))
+            game.play((ours if game.player == "Ours" else theirs)(game.view(game.player), rng))
         won += game.winners == ["Ours"]
     return won / games
 
 
-def remembers(view, lots):
+def remembers(view, rng):
     """Six-Six-Six only. It recalls the cup that it passed on, and counts the chance of the call."""
     if "challenge" not in view.moves or "accept" not in view.moves:
-        return _go_on(view, lots)
+        return _go_on(view, rng)
     cup, thrown = [], 0
     for moment in view.earlier:
         before = replace(view, state=moment.state).as_dict()["table"]["cup"]

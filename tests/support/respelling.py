@@ -24,9 +24,9 @@ def _replaced(text, changes):
     return text
 
 
-def _comparison(node, lots):
+def _comparison(node, rng):
     left, right, sign = f"({node.left.wording})", f"({node.right.wording})", node.relation
-    return lots.choice(
+    return rng.choice(
         [
             f"{right} {_MIRRORED[sign]} {left}",
             f"{left} {_SHIFTED[sign].format(right)}",
@@ -36,9 +36,9 @@ def _comparison(node, lots):
     )
 
 
-def comparisons(text, lots):
+def comparisons(text, rng):
     orders = [node for node in _nodes(text, tree.Comparison) if node.relation in _MIRRORED]
-    return _replaced(text, [(node, _comparison(node, lots)) for node in orders])
+    return _replaced(text, [(node, _comparison(node, rng)) for node in orders])
 
 
 def definitions(text, _):
@@ -67,13 +67,14 @@ def names(text, _):
     changes = {n: n.text + SUFFIX for n in _nodes(text, tree.Name) if n.key in renamed}
     for action in _nodes(text, tree.Action):
         hooks = [h for h in _nodes(text, tree.Before, tree.After) if h.name.key == action.name.key]
+        hooks += [h for h in _nodes(text, tree.Habit) if h.action.key == action.name.key]
         picks = {pick.name.key: f"picked{at}" for at, pick in enumerate(action.picks)}
         used = (n for line in (action, *hooks) for n in line.walk() if isinstance(n, tree.Name))
         changes |= {n: picks[n.key] for n in used if n.key in picks and n is not action.name}
     return _replaced(text, [(node, new) for node, new in changes.items() if node not in calls])
 
 
-def respelt(text, lots):
+def respelt(text, rng):
     for change in (definitions, comparisons, names):
-        text = change(text, lots)
+        text = change(text, rng)
     return text

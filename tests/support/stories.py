@@ -25,21 +25,21 @@ class Story(NamedTuple):
     scenes: list[Scene]
 
 
-def short_rules(name, lots):
+def short_rules(name, rng):
     """The game with its switches set at random, and a target that a few turns can reach."""
-    options = {option.name: option.value for option in some_rules(name, lots).options.values()}
+    options = {option.name: option.value for option in some_rules(name, rng).options.values()}
     if isinstance(options.get("target"), int) and options["target"] >= 50:
         options["target"] //= 10
     return rules_of(name, **options)
 
 
 def story_of(rules, seed):
-    lots = random.Random(seed)
-    game = Game(rules, table_of(rules, lots.randint(1, 3)), seed=seed)
+    rng = random.Random(seed)
+    game = Game(rules, table_of(rules, rng.randint(1, 3)), seed=seed)
     scenes, seen = [], game.view().as_dict()
     while not game.over and len(scenes) < _DECISIONS:
         player, legal, clock = game.player, game.legal_moves(), game.clock
-        game.play(move := any_move(game, lots))
+        game.play(move := any_move(game, rng))
         before, seen = seen, game.view().as_dict()
         scenes.append(Scene(player, legal, move, before, seen, game.events(None, clock)))
     return Story(game, scenes)

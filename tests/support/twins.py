@@ -92,35 +92,35 @@ def outcome(game, text, viewer):
     return Outcome(game, [given, _owned(game, seat), game.winners])
 
 
-def _any_throw(game, lots):
-    dice = machine.machine_for(game.rules).outcome(game.laid_open(), lots)
+def _any_throw(game, rng):
+    dice = machine.machine_for(game.rules).outcome(game.laid_open(), rng)
     return " ".join(game.view().speller.dice(dice))
 
 
-def _steps_like(twin, text, seat, lots):
+def _steps_like(twin, text, seat, rng):
     """Steps for the twin that look like this one from that seat, ending with the very same."""
     if twin.awaiting == "dice":
-        others = [_any_throw(twin, lots) for _ in range(3)]
+        others = [_any_throw(twin, rng) for _ in range(3)]
     else:
-        others = lots.sample(twin.legal_moves(), len(twin.legal_moves()))
+        others = rng.sample(twin.legal_moves(), len(twin.legal_moves()))
     looks = _open_part(twin, text, seat)
     return [*[other for other in others if _open_part(twin, other, seat) == looks][:3], text]
 
 
-def in_step(rules, lots, seats=2, length=14):
+def in_step(rules, rng, seats=2, length=14):
     """Yields (outcome, twin's outcome, viewer) for each step of two games that began as twins.
 
     The twin's hidden throws and picks are made afresh. The last pair may be twins no longer.
     """
-    seat = lots.randrange(seats)
+    seat = rng.randrange(seats)
     viewer, game = NAMES[seat], Game(rules, NAMES[:seats], first="Ann", manual_dice=True)
     twin = fork(game)
     for _ in range(length * 3):
         if game.over:
             return
-        text = _any_throw(game, lots) if game.awaiting == "dice" else any_move(game, lots)
+        text = _any_throw(game, rng) if game.awaiting == "dice" else any_move(game, rng)
         ours = outcome(game, text, viewer)
-        for other in _steps_like(twin, text, seat, lots):
+        for other in _steps_like(twin, text, seat, rng):
             if (theirs := outcome(twin, other, viewer)).given == ours.given:
                 break
         yield ours, theirs, viewer
@@ -129,9 +129,9 @@ def in_step(rules, lots, seats=2, length=14):
         game, twin = ours.game, theirs.game
 
 
-def twins(rules, lots, seats=2, length=14):
+def twins(rules, rng, seats=2, length=14):
     """Yields (game, twin, viewer) at each decision."""
-    for ours, theirs, viewer in in_step(rules, lots, seats, length):
+    for ours, theirs, viewer in in_step(rules, rng, seats, length):
         if ours.given == theirs.given != "fault" and ours.game.awaiting == "move":
             yield ours.game, theirs.game, viewer
 
@@ -187,20 +187,20 @@ _ACTIONS = [
 ]
 
 
-def invented(lots):
+def invented(rng):
     """Most of these leak a secret, and should be rejected."""
 
     def effect(n):
-        return "  " + lots.choice(_EFFECTS).format(n=n, secret=lots.choice(_SECRETS))
+        return "  " + rng.choice(_EFFECTS).format(n=n, secret=rng.choice(_SECRETS))
 
     lines = [
         'game "Secrets"\nplayers 2 or more',
         "define rival = next(me)",
-        f"player has cup = {lots.choice(['2d3', 'd3 + d4'])}, seen by owner",
+        f"player has cup = {rng.choice(['2d3', 'd3 + d4'])}, seen by owner",
         "player has note = 0d3, seen by owner",
-        f"player has tally = 0, {lots.choice(['hidden', 'seen by owner'])}",
+        f"player has tally = 0, {rng.choice(['hidden', 'seen by owner'])}",
         "round has pot = 1d3, hidden\nturn has hand = 2d3",
-        f"combos points for hand\n  one: [1] scores 10 * {lots.choice([*_SECRETS, '5'])}",
+        f"combos points for hand\n  one: [1] scores 10 * {rng.choice([*_SECRETS, '5'])}",
         "on round start\n  throw everyone's cup\n  throw pot",
         "on turn start: throw hand",
         "action rest: end turn",
@@ -208,14 +208,14 @@ def invented(lots):
         "action decline: do nothing",
     ]
     for verb in ("aim", "bet", "cut"):
-        lines.append(lots.choice(_ACTIONS).format(verb=verb))
-        effects = [effect(n) for n in range(lots.randint(1, 2))]
+        lines.append(rng.choice(_ACTIONS).format(verb=verb))
+        effects = [effect(n) for n in range(rng.randint(1, 2))]
         lines += sorted(set(effects), key=lambda line: ("end turn" in line, line))
     return "\n".join([*lines, "game ends after 2 rounds\n"])
 
 
-def accepted(lots):
+def accepted(rng):
     """The first invented rules that the compiler lets pass."""
     while True:
         with suppress(RulesError):
-            return loads(invented(lots))
+            return loads(invented(rng))

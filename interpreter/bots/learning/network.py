@@ -50,8 +50,8 @@ class Pad(NamedTuple):
 
 
 def new_network(features: Features, for_win: bool, scale: float, horizon: int) -> Network:
-    lots = np.random.RandomState(1)  # whose numbers numpy promises never to change
-    weights = lots.normal(0, 0.03, (features.size + 1, UNITS))
+    rng = np.random.RandomState(1)  # whose numbers numpy promises never to change
+    weights = rng.normal(0, 0.03, (features.size + 1, UNITS))
     weights[:, 0] = 0
     weights[-1] = np.resize([0.3, -0.3], UNITS)
     return Network(features, weights, for_win, 1.0 if for_win else scale, horizon)

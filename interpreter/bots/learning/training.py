@@ -46,12 +46,11 @@ _SHALLOW_BUDGET = 2_000  # edges, for a search that stops at the first throw
 _USUAL_WIDTH = 120  # of a state, in words; wider ones are slower, and get less work
 _HUNCH = 7.0  # a first weight for the score, where the standing is something else
 _MATCHES = 20  # between the two networks, each as long as a lesson
-_CHECKED = 400  # games against random play, in which a network must show that it is better
 _MISJUDGED = 0.2  # the most by which its mean chance to win may miss what happens
 _LONGEST_TURN = 5  # in throws, that is searched to its end
 
 
-class _Course(NamedTuple):
+class _Schedule(NamedTuple):
     """How a network is trained. Pairs are for the first lesson and the last."""
 
     lessons: int
@@ -65,12 +64,12 @@ class _Course(NamedTuple):
 
 
 # Few examples with no luck in them call for smooth features; many noisy ones allow for finer.
-_WHOLE_TURNS = _Course(100, 1_200_000, 25_000, (0.003, 0.0001), (0.85, 0.7), (0.04, 0.01), 5, 0.1)
-_FOR_SCORE = _Course(100, 80_000, 10_000, (0.003, 0.0001), (0.8, 0.6), (0.1, 0.02), 16, 0.5)
-_FOR_WIN = _Course(150, 160_000, 20_000, (0.012, 0.0004), (0.8, 0.6), (0.1, 0.02), 16, 0.5)
+_WHOLE_TURNS = _Schedule(100, 1_200_000, 25_000, (0.003, 0.0001), (0.85, 0.7), (0.04, 0.01), 5, 0.1)
+_FOR_SCORE = _Schedule(100, 80_000, 10_000, (0.003, 0.0001), (0.8, 0.6), (0.1, 0.02), 16, 0.5)
+_FOR_WIN = _Schedule(150, 160_000, 20_000, (0.012, 0.0004), (0.8, 0.6), (0.1, 0.02), 16, 0.5)
 
 
-def _course(for_win: bool, horizon: int) -> _Course:
+def _schedule(for_win: bool, horizon: int) -> _Schedule:
     return _FOR_WIN if for_win else _WHOLE_TURNS if horizon else _FOR_SCORE
 
 
@@ -85,7 +84,7 @@ def network_for(rules: Ruleset, seats: int, progress: Progress) -> Network:
         network = _untrained(rules, seats, bool(for_win), int(horizon), usual, scale)
         return network._replace(weights=stored["weights"])
     with ThreadPoolExecutor(_TABLES) as threads:
-        trainer = _School(rules, seats, threads, progress)
+        trainer = _Trainer(rules, seats, threads, progress)
         network, usual = trainer.best()
         if failing := trainer.failing(network):
             store.write(name, failing.encode())
@@ -99,8 +98,8 @@ def network_for(rules: Ruleset, seats: int, progress: Progress) -> Network:
 def _untrained(
     rules: Ruleset, seats: int, for_win: bool, horizon: int, usual: Mapping[Var, int], scale: float
 ) -> Network:
-    course = _course(for_win, horizon)
-    features = features_of(rules, seats, for_win, usual, course.knots, course.bend)
+    schedule = _schedule(for_win, horizon)
+    features = features_of(rules, seats, for_win, usual, schedule.knots, schedule.bend)
     network = new_network(features, for_win, scale, horizon)
     if not for_win and rules.score not in rules.standing.reads:
         # The standing may not move at all until the score is good, which aimless play would never
@@ -149,7 +148,7 @@ class _Table:
         return 0
 
 
-class _School:
+class _Trainer:
     def __init__(
         self, rules: Ruleset, seats: int, threads: ThreadPoolExecutor, progress: Progress
     ) -> None:
@@ -179,7 +178,7 @@ class _School:
     def failing(self, network: Network) -> str | None:
         """Return why the network must not be used, if fresh games show that it must not."""
         self.progress("Checking what it has learnt", None)
-        work = _course(network.for_win, network.horizon).work
+        work = _schedule(network.for_win, network.horizon).work
         if network.for_win:
             own = [each for _ in range(4) for each, _ in self._play(network, network, work, 0, 0)]
             games = sum(each.games for each in own)
@@ -187,12 +186,14 @@ class _School:
             if abs(error) > _MISJUDGED:
                 return "the chances that it learnt by playing itself did not come true"
         games, ahead = 0, 0.0
-        while self.seats > 1 and games < _CHECKED and ahead <= 3 * sqrt(games):
+        if self.seats == 1:
+            return None
+        for _ in range(_MATCHES):
             for outcome, _ in self._play(network, network, work, 0, 0, against_random=True):
                 games, ahead = games + outcome.games, ahead + outcome.ahead
-        if self.seats > 1 and ahead <= 2 * sqrt(games):
-            return "what it learnt by playing itself did not beat random play"
-        return None
+            if ahead > 3 * sqrt(games):
+                return None
+        return "what it learnt by playing itself did not beat random play"
 
     def _play(
         self,
@@ -229,20 +230,20 @@ class _School:
 
     def _train(self, network: Network, effort: float, task: str) -> Network:
         """Lesson by lesson: play some games, then fit the network to those of the last third."""
-        course, table = _course(network.for_win, network.horizon), self.tables[0]
-        work = int(course.work * min(1.0, _USUAL_WIDTH / len(table.fresh)))
+        schedule, table = _schedule(network.for_win, network.horizon), self.tables[0]
+        work = int(schedule.work * min(1.0, _USUAL_WIDTH / len(table.fresh)))
         recent: deque[Examples] = deque()
         done, number = 0.0, 0
         while done < 1:
             self.progress(task, done)
             rate, fading, exploring = (
                 first + done * (last - first)
-                for first, last in (course.rate, course.fading, course.exploring)
+                for first, last in (schedule.rate, schedule.fading, schedule.exploring)
             )
             played = self._play(network, network, work, fading, exploring)
             # Long games run over a lesson's work, and there are then fewer lessons.
             overrun = sum(outcome.work for outcome, _ in played) / work
-            done += min(4.0, max(1.0, overrun)) / (effort * course.lessons)
+            done += min(4.0, max(1.0, overrun)) / (effort * schedule.lessons)
             number += 1
             recent += [examples for _, examples in played]
             while len(recent) > _TABLES and (
@@ -250,12 +251,12 @@ class _School:
                 or sum(len(each.seats) for each in recent) > 4 * _ROWS
             ):
                 recent.popleft()
-            table.fit(network, recent, course.steps, rate, number)
+            table.fit(network, recent, schedule.steps, rate, number)
         return network
 
     def _beats(self, first: Network, second: Network) -> bool:
         """By more wins than chance would usually give."""
-        games, ahead, work = 0, 0.0, _course(first.for_win, first.horizon).work
+        games, ahead, work = 0, 0.0, _schedule(first.for_win, first.horizon).work
         for number in range(_MATCHES):
             self.progress("Trying both ways to play", number / _MATCHES)
             for outcome, _ in self._play(first, second, work, 0.0, 0.0):

@@ -54,7 +54,7 @@ class Grid(NamedTuple):
         return self.lowest + self.step * (self.size - 1)
 
 
-class Misfit(Exception):
+class GridOverflow(Exception):
     """The grid needs a cell for `score`, which a player can get to from `before`."""
 
     def __init__(self, before: int, score: int) -> None:
@@ -75,8 +75,9 @@ class Chart(NamedTuple):
 
 
 class Positions:
-    """Raises Unsolved, or Misfit. `built` holds the turns, and is kept from one grid to the next.
+    """Raises Unsolved, or GridOverflow.
 
+    `built` holds the turns, and is kept from one grid to the next.
     `effort` is the most nodes that all the turns together may have.
     """
 
@@ -118,7 +119,7 @@ class Positions:
                 batch = chart.positions[first : min(known, first + _AT_A_TIME)]
                 status, before, score = _follow(*rules, self.spans, self.exits, self.endings, batch)
                 if runner.check(status) == _MISFIT:
-                    raise Misfit(before, score)
+                    raise GridOverflow(before, score)
                 if status != _FINE:
                     raise Unsolved(_REFUSALS[status])
             done = known
@@ -156,7 +157,7 @@ class Positions:
     def _add_span(self, state: Array, name: tuple[Setting, int]) -> None:
         turn, step = self.built[name], self.grid.step
         if len(odd := turn.gains[turn.gains % step != 0]):
-            raise Misfit(self.grid.lowest, self.grid.lowest + abs(int(odd[0])) % step)
+            raise GridOverflow(self.grid.lowest, self.grid.lowest + abs(int(odd[0])) % step)
         ended = self.structure.ended(state, turn.exits)
         context, dice = self.turns.runner.context, self.turns.kernel.dice
         keys = fingerprints(context, dice, self.structure.whole, ended).tolist()
@@ -255,7 +256,7 @@ def _follow(
     endings: Array,
     batch: Array,
 ) -> tuple[int, int, int]:
-    """Link every exit of these positions. Returns a status or a fault, and a Misfit's scores."""
+    """Link every exit of these positions. Return a status or fault, and the scores that overflow."""
     state, links = endings[0].copy(), chart.links
     for at in range(len(batch)):
         span = batch[at, EXITS]

@@ -28,7 +28,7 @@ from dicelang.interpreter.solve.race.positions import (
     MODE,
     THEIRS,
     Grid,
-    Misfit,
+    GridOverflow,
     Positions,
     first_turn,
 )
@@ -169,8 +169,8 @@ def _charted(
             if reach() <= room:
                 return game
             edge = grid.highest if forward > 0 else grid.lowest  # a later turn can gain more
-            misfit = Misfit(edge, edge + forward * grid.step)
-        except Misfit as raised:
+            misfit = GridOverflow(edge, edge + forward * grid.step)
+        except GridOverflow as raised:
             misfit = raised
         jump = abs(misfit.score - misfit.before)
         if misfit.score > grid.highest if forward > 0 else misfit.score < grid.lowest:

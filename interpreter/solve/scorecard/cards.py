@@ -25,7 +25,7 @@ from dicelang.interpreter.solve.scorecard.loops import (
     keys_of_cards,
     value_cards,
 )
-from dicelang.interpreter.solve.scorecard.turn import Misfit, Turn
+from dicelang.interpreter.solve.scorecard.turn import NotApplicable, Turn
 
 _PICKS = 200_000_000  # endings of all cards together; each takes two bytes
 _TURNS = 1000
@@ -63,7 +63,7 @@ class CardTable(NamedTuple):
 
 
 def solve_cards(rules: Ruleset, progress: Progress) -> CardTable:
-    """Raises Misfit, or Unsolved if it is of this kind but too large."""
+    """Raises NotApplicable, or Unsolved if it is of this kind but too large."""
     return Cards(Turn(rules), progress).table()
 
 
@@ -83,7 +83,7 @@ class Cards:
                 endings, keys, following = zip(*pool.map(turn.endings, batches), strict=True)
                 new, where = np.unique(np.concatenate(keys), return_index=True)
                 if any(np.isin(new, old).any() for old in self._keys):
-                    raise Misfit  # a card can come up on two different turns
+                    raise NotApplicable  # a card can come up on two different turns
                 for found, own in zip(endings, keys, strict=True):
                     rows = np.append(np.searchsorted(new, own), -1)
                     found.outcomes[:, NEXT_CARD] = rows[found.outcomes[:, NEXT_CARD]]
@@ -112,14 +112,14 @@ class Cards:
         rises = ([e.outcomes[:, RISE].max(initial=0) for e in layer] for layer in self.layers)
         most = int(self.turn.first[self.turn.sites.counter] + sum(map(max, rises)))
         if counter.at_end is not None and most >= REACH:
-            raise Misfit
+            raise NotApplicable
         return self.sign * counter.earnings()[: most + 1]
 
     def table(self, daring: float = 0.0) -> CardTable:
         """With `daring`, it is played for the mean of exp(daring × score), and holds the sure score
         that is as good. For a small one that is the mean plus daring × variance / 2.
 
-        Raises Misfit.
+        Raises NotApplicable.
         """
         turn, at_end = self.turn, self._earnings()[None]
         weight, at_end = self.sign * (daring or 1.0), np.exp(daring * at_end) if daring else at_end
@@ -132,7 +132,7 @@ class Cards:
                 tables.append(np.concatenate(list(pool.map(value, layer))))
         values, keys = np.concatenate(tables[::-1]), np.concatenate(self._keys)
         if not np.isfinite(values).all():
-            raise Misfit  # some card has no legal move; the general method says where
+            raise NotApplicable  # some card has no legal move; the general method says where
         order, tiers = np.argsort(keys), turn.counter.tiers if turn.counter else []
         return CardTable(
             keys=keys[order],

@@ -23,7 +23,7 @@ from dicelang.interpreter.progress import Progress
 from dicelang.interpreter.solve.answer import Unsolved
 from dicelang.interpreter.solve.scorecard.cards import Cards, CardTable
 from dicelang.interpreter.solve.scorecard.endgame import Endgame, Sheet
-from dicelang.interpreter.solve.scorecard.turn import Misfit, Turn
+from dicelang.interpreter.solve.scorecard.turn import NotApplicable, Turn
 
 _SLOPE = 1.702  # at which the logistic curve is nearest to the normal distribution
 _PRIDE = 1e-6  # of a win: the worth of a large lead in itself, so a decided game is played out
@@ -41,9 +41,9 @@ class Forecast:
         try:
             self.turn = Turn(rules)
             if any(not var.per_player and var not in FLOW for var in self.turn.card):
-                raise Misfit
+                raise NotApplicable
             self.means, self.variances = _tables(self.turn, progress)
-        except Misfit:
+        except NotApplicable:
             raise Unsolved(_UNFIT) from None
         self._endgame = Endgame(self.turn, self.sign)
         self._own = [var for var in rules.variables if var.per_player]
@@ -122,7 +122,7 @@ def _ahead(means: Array, variances: Array | float) -> Array:
 
 
 def _tables(turn: Turn, progress: Progress) -> tuple[CardTable, Array]:
-    """The mean of each card, and its variance under that play. Raises Misfit or Unsolved."""
+    """The mean of each card, and its variance under that play. Raises NotApplicable or Unsolved."""
     name = store.key(turn.rules, "forecast")
     if stored := store.read_arrays(name):
         variances = stored.pop("variances")

@@ -2,7 +2,7 @@
 
 That shared part is explored once. A site is a position from which the turn can be ended, and for
 each card the kernel plays only the moves that do so. Each assumption is proved from the core, or
-checked as the work is done; if one fails, Misfit says that the general method must take over.
+checked as the work is done; if one fails, NotApplicable hands the game to the general method.
 """
 
 import numpy as np
@@ -38,7 +38,7 @@ _NODES = 200_000  # the most in the shared part
 _NEXT_CARDS = 2**14  # the most that one batch can lead to
 
 
-class Misfit(Exception):
+class NotApplicable(Exception):
     """The game is not of this kind."""
 
 
@@ -54,7 +54,7 @@ class Turn:
         self._explorer = Explorer(rules, 1, {"over": ()}, reward=True)
         self.first = packed(rules, machine_for(rules).fresh(1))
         if self._explorer.runner.run(self.first, layout.STOPS["turn"]) != layout.MARK:
-            raise Misfit
+            raise NotApplicable
         exits = [action for action in rules.actions if frame.ends_turn(rules, action)]
         varying, fixed = self._sort_variables([a for a in rules.actions if a not in exits])
         self.counter: Counter | None = None
@@ -75,11 +75,11 @@ class Turn:
         rules, live, start = self.rules, self._explorer.live, int(self.first[PC])
         region = frame.rest_of_turn(rules, start, within)
         if frame.may_be_stuck(rules, region):
-            raise Misfit
+            raise NotApplicable
         changed = flow_graph(rules, frozenset(within)).writes(region)
         lasting = {var for var in rules.variables[1:] if var in live[start]}
         if any(var.scope != "turn" and var is not OFFERED for var in changed & lasting):
-            raise Misfit
+            raise NotApplicable
         passed_on = changed & {var for own in live for var in own if var.scope != "scratch"}
         read = liveness.liveness(rules, {"rest": passed_on, "over": ()}, True, within, passed_on)
         fixed = {var for var in lasting if var in read[start] or var in changed}
@@ -95,15 +95,15 @@ class Turn:
                 root, Search(layout.STOPS["rest"], score, 10_000, skip=skip)
             )
         except Unsolved:
-            raise Misfit from None
+            raise NotApplicable from None
         folded = acyclic(graph) if exits and not cut and len(graph.kind) <= _NODES else None
         if not folded or not len(graph.kept):
-            raise Misfit
+            raise NotApplicable
         site_of, states = self._find_sites(graph, liveness.at_decision(exits, self._explorer.live))
         self.shape = Shape(*folded, site_of)
         faults = [message for message, _ in self._explorer.kernel.program.faults]
         if STUCK not in faults:  # the game never gets as far as a move
-            raise Misfit
+            raise NotApplicable
         stuck = -1 - faults.index(STUCK)
         deciding = np.array([frame.stops(rules)[at] == "move" for at in states[:, PC]])
         counter = rules.slot(self.counter.var) if self.counter else 0
@@ -146,11 +146,11 @@ class Turn:
         width, following = len(self.card), following[1:news]
         varies = (following[:, width:] != self.first[self.slots[width:]]).any()
         if runner.check(status) == MISFIT or varies:
-            raise Misfit
+            raise NotApplicable
         outcomes = found.outcomes[: found.bounds[-1]].copy()
         if self.counter and self.counter.at_end is not None:
             if outcomes[:, RISE].max(initial=0) >= REACH:
-                raise Misfit
+                raise NotApplicable
             last = outcomes[:, NEXT_CARD] < 0
             outcomes[last, POINTS] -= self.counter.at_end[outcomes[last, RISE]]
         found = found._replace(outcomes=outcomes, picks=found.picks[:picks].copy())

@@ -8,6 +8,7 @@ from dicelang.interpreter import load, loads
 GAME = """game "G"
 turn has hand = 1d6
 player has gems = 0
+after throw: add count(hand, 1) to gems
 action roll
   throw hand
   add total(hand) to score

@@ -59,8 +59,8 @@ def test_large_scores_keep_their_deviation_and_their_values(bots):
 
 
 def test_a_wide_spread_is_exact_in_its_sums_and_the_same_in_any_order():
-    lots = random.Random(1)
-    values = [lots.randrange(-(10**9), 10**9) for _ in range(30_000)]
+    rng = random.Random(1)
+    values = [rng.randrange(-(10**9), 10**9) for _ in range(30_000)]
     whole, pieces = Spread(), Spread()
     whole.add(Spread.of(np.array(values)))
     for start in (20_000, 0, 10_000):
@@ -88,10 +88,10 @@ def test_a_few_games_that_agree_by_luck_show_no_difference():
 
 def test_a_wide_table_of_equal_games_is_seldom_marked():
     """Allowing for its two rows alone, about one table in five would be."""
-    study, lots = simulate(loads(ONE_THROW), 400, ["random"], seed=1), random.Random(1)
+    study, rng = simulate(loads(ONE_THROW), 400, ["random"], seed=1), random.Random(1)
 
     def noisy():
-        seat = study["seats"][0] | {"mean": lots.gauss(0, 1 / 20), "deviation": 1}
+        seat = study["seats"][0] | {"mean": rng.gauss(0, 1 / 20), "deviation": 1}
         return study | {"seats": [seat]}
 
     marked = sum(any(differences([noisy() for _ in range(13)])) for _ in range(200))

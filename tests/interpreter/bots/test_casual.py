@@ -6,12 +6,12 @@ import pytest
 
 from dicelang.interpreter import Game, loads
 from dicelang.interpreter.analysis import simulate
-from dicelang.interpreter.bots.casual import Casual
-from dicelang.interpreter.bots.hasty import Hasty
+from dicelang.interpreter.bots.casual import RolloutBot
+from dicelang.interpreter.bots.python_rollouts import PythonRolloutBot
 from support import decisions, each_game, new_game, rules_of, typed_game
 
 either = pytest.mark.parametrize(
-    "kind", [Casual, lambda rules, seats: Hasty(rules)], ids=["casual", "hasty"]
+    "kind", [RolloutBot, lambda rules, seats: PythonRolloutBot(rules)], ids=["casual", "hasty"]
 )
 LOW_LOOK = """game "Low look"
 turn has hand = 1d6
@@ -70,7 +70,7 @@ def test_doing_nothing_is_not_a_way_to_avoid_a_bad_throw(kind):
 def test_a_move_is_never_taken_back(kind):
     """A throw is at most four holds or releases away, and a turn has three such stretches."""
     rules = loads(HOLDING.replace("3 rounds", "1 round"))
-    for seed in range(10 if kind is Casual else 1):
+    for seed in range(10 if kind is RolloutBot else 1):
         game = Game(rules, ["Ann"], seed=seed)
         moves = play_out(game, kind(rules, 1), 3 * 5)
         assert game.over
@@ -81,7 +81,7 @@ def test_a_move_is_never_taken_back(kind):
 
 def test_several_moves_are_made_for_the_sake_of_the_last():
     game = typed_game(loads(HOLDING), "1 6 6 6", ["Ann"])
-    bot = Casual(game.rules, 1)
+    bot = RolloutBot(game.rules, 1)
     for move in ["hold 6"] * 3 + ["roll"]:
         assert bot.move(game.view("Ann")) == move
         game.play(move)
@@ -110,14 +110,16 @@ on game end
   for each who in everyone: add who's heap to who's score
 """
     game = typed_game(loads(text))
-    assert {Casual(game.rules, 2).move(game.view("Ann"), seed) for seed in range(5)} == {"take 3"}
+    assert {RolloutBot(game.rules, 2).move(game.view("Ann"), seed) for seed in range(5)} == {
+        "take 3"
+    }
 
 
 @each_game(lambda rules: rules.actions)
 def test_it_makes_legal_moves_in_any_game_and_the_same_again(name):
-    game, lots = new_game(name, 1)
-    bot = Casual(game.rules, len(game.players))
-    for _ in islice(decisions(game, lots), 12):
+    game, rng = new_game(name, 1)
+    bot = RolloutBot(game.rules, len(game.players))
+    for _ in islice(decisions(game, rng), 12):
         view = game.view(game.player)
         assert bot.move(view, 1) == bot.move(view, 1) in view.moves
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from dicelang.interpreter import Game, loads
-from dicelang.interpreter.bots.learner import Learner
+from dicelang.interpreter.bots.learner import SelfPlayBot
 from dicelang.interpreter.bots.learning import training
 from dicelang.interpreter.progress import silent
 from support import typed_game
@@ -76,7 +76,7 @@ def test_it_saves_a_throw_for_when_it_counts(winner, last_round):
     """The last die is worth 35, or with a throw to spare 42.5 (27.5 to one who wants it low)."""
     first = 1 if winner == "highest" else 6
     game = typed_game(loads(f"{SAVING}winner has {winner} score"), str(first), ["Ann"])
-    assert figures(Learner(game.rules, 1, silent), game) == [
+    assert figures(SelfPlayBot(game.rules, 1, silent), game) == [
         ("stay", pytest.approx(first + last_round, abs=0.5)),
         ("again", pytest.approx(3.5 + 35, abs=0.5)),
     ]
@@ -85,7 +85,7 @@ def test_it_saves_a_throw_for_when_it_counts(winner, last_round):
 def test_it_takes_a_risk_when_only_that_can_win_and_never_dithers():
     """Ann is 10 behind. With 20 she wins unless Bo, who must then risk it too, throws a 6."""
     game = typed_game(loads(DARING))
-    bot = Learner(game.rules, 2, silent)
+    bot = SelfPlayBot(game.rules, 2, silent)
     assert "the chance to win" in bot.aim
     assert figures(bot, game) == [
         ("risk", pytest.approx(1 / 6 * 5 / 6, abs=0.04)),
@@ -95,7 +95,7 @@ def test_it_takes_a_risk_when_only_that_can_win_and_never_dithers():
 
 def test_it_plays_sealed_moves_for_what_they_bring_later():
     game = Game(loads(SEALED), ["Ann", "Bo"], seed=1)
-    bot = Learner(game.rules, 2, silent)
+    bot = SelfPlayBot(game.rules, 2, silent)
     while not game.over:
         game.play(bot.move(game.view("Ann")) if game.player == "Ann" else "spend")
     assert game.winners == ["Ann"] and game.scores["Ann"] >= 8
@@ -108,4 +108,4 @@ def test_learning_repeats_and_is_not_done_twice(short_courses, monkeypatch):
     assert np.array_equal(training.network_for(rules, 1, silent).weights, first.weights)
     monkeypatch.delattr(training, "play_games")
     game = typed_game(rules, "1", ["Ann"])
-    assert figures(Learner(rules, 1, silent), game)[0] == ("stay", pytest.approx(43.5, abs=0.5))
+    assert figures(SelfPlayBot(rules, 1, silent), game)[0] == ("stay", pytest.approx(43.5, abs=0.5))

@@ -6,7 +6,7 @@ import pytest
 
 from dicelang.interpreter import Game, loads
 from dicelang.interpreter.bots import make_bot
-from dicelang.interpreter.bots.reasoner import Reasoner
+from dicelang.interpreter.bots.particle_filter import ParticleFilterBot
 from dicelang.interpreter.progress import silent
 from dicelang.interpreter.solve.answer import Unsolved
 from support import decisions, opponents, rules_of, text_of, typed_game
@@ -40,7 +40,7 @@ winner is the last player left
 def worths(game, bot=None, seed=0):
     view = game.view(game.player)
     bot = bot or make_bot("best", game.rules, len(game.players))
-    assert isinstance(bot, Reasoner)
+    assert isinstance(bot, ParticleFilterBot)
     return {view.speller.move(choice): worth for choice, worth in bot.advise(view, seed).ranking}
 
 
@@ -92,7 +92,7 @@ def test_a_game_without_a_showdown_is_left_to_another_bot():
         .replace("action challenge", "action challenge n from 1 to 2")
     )
     with pytest.raises(Unsolved):
-        Reasoner(loads(text), 3, silent)
+        ParticleFilterBot(loads(text), 3, silent)
 
 
 def test_what_it_has_met_before_changes_no_advice():

@@ -74,7 +74,7 @@ def test_a_draw(kinds):
     rules = loads(
         f'game "G"\n{kinds}player has hand = 0 * red\n'
         "game has bag = 6 * red + 4 * blue + 3 * green\ngame has left = 2\n"
-        'on turn start: say "{bag}{hand}{left}"\naction go: reset left\n'
+        'on turn start: say "{bag}{hand}{left}"\naction go\n  reset left\n  end game\n'
     )
     code = [  # the bare instruction, in place of the `say`
         Draw(step.span, *step.args) if isinstance(step, Tell) and len(step.args) == 3 else step

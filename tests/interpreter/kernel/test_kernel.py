@@ -20,8 +20,8 @@ from support.invent import invent
 @each_game()
 @given(seeds)
 def test_bundled_games(name, seed):
-    lots = random.Random(seed)
-    assert in_step(some_rules(name, lots), lots) is None
+    rng = random.Random(seed)
+    assert in_step(some_rules(name, rng), rng) is None
 
 
 @pytest.mark.thorough

@@ -60,7 +60,7 @@ def test_the_least_recently_used_goes_first(cache, monkeypatch):
     store.write("e.code", bytes(1_000_001))
     assert [name for name in "abcde" if store.read(f"{name}.code")] == ["a", "c", "d"]
     assert not old.exists() and (cache / "notes.txt").exists()
-    monkeypatch.setenv("DICELANG_CACHE_MB", "lots")
+    monkeypatch.setenv("DICELANG_CACHE_MB", "rng")
     with pytest.raises(DicelangError, match="whole number of megabytes"):
         store.write("f.code", b"")
 

@@ -15,26 +15,26 @@ from support.invented_questions import DECLARED, KINDS, SIGNS, some_number
 NO_GAME = no_game([DECLARED.removeprefix("die ")])
 
 
-def written_pool(lots):
+def written_pool(rng):
     """As we write it, and as icepool does."""
     kinds = {**KINDS, "d10": range(1, 11)}
-    picks = [(lots.randint(1, 6), name) for name in lots.sample(sorted(kinds), lots.randint(1, 2))]
+    picks = [(rng.randint(1, 6), name) for name in rng.sample(sorted(kinds), rng.randint(1, 2))]
     text = " + ".join(f"{count} * {name}" for count, name in picks)
     dice = [icepool.Die(list(kinds[name])) for count, name in picks for _ in range(count)]
     return text, icepool.Pool(dice)
 
 
-def written_number(lots, depth):
+def written_number(rng, depth):
     if depth:
-        (a, ours), (b, theirs) = written_number(lots, depth - 1), written_number(lots, 0)
-        form, combine = lots.choice([*SIGNS.items()])
+        (a, ours), (b, theirs) = written_number(rng, depth - 1), written_number(rng, 0)
+        form, combine = rng.choice([*SIGNS.items()])
         return form.format(a, b), icepool.map(combine, ours, theirs, star=False)
-    (text, pool), count = written_pool(lots), lots.randint(1, 4)
-    if lots.random() < 0.3:
+    (text, pool), count = written_pool(rng), rng.randint(1, 4)
+    if rng.random() < 0.3:
         text, pool = f"top({text}, {count})", pool.highest(count)
-    elif lots.random() < 0.3:
+    elif rng.random() < 0.3:
         text, pool = f"bottom({text}, {count})", pool.lowest(count)
-    form, read = lots.choice(
+    form, read = rng.choice(
         [
             ("total({})", pool.sum),
             ("highest({})", lambda: pool.highest(1).sum()),
@@ -60,17 +60,17 @@ def test_written_dice_as_icepool_has_them(seed):
 
 @pytest.mark.parametrize("seed", range(20))
 def test_dice_thrown_again_as_icepool_has_them(seed):
-    lots = random.Random(seed)
-    count, sides, target = lots.randint(1, 4), lots.randint(2, 10), lots.randint(2, 25)
-    face = lots.randint(1, sides)
+    rng = random.Random(seed)
+    count, sides, target = rng.randint(1, 4), rng.randint(2, 10), rng.randint(2, 25)
+    face = rng.randint(1, sides)
     total = count @ icepool.d(sides).explode([face], depth=target)
     found = ask(NO_GAME, f"total({count}d{sides} again on {face}) >= {target}")
     assert abs(found.chances["yes"] - total.probability(">=", target)) <= found.margin < 1e-12
     assert found.method == "exact" or target > 10 * face
 
 
-def places_game(lots):
-    kinds = {name: lots.choices(sorted(KINDS), k=2) for name in ("ours", "theirs")}
+def places_game(rng):
+    kinds = {name: rng.choices(sorted(KINDS), k=2) for name in ("ours", "theirs")}
     kinds["ours"].append(kinds["ours"][0])
     lines = ['game "Pools"', DECLARED, "turn has spare = d3 + d4 + d6"]
     lines += [f"turn has {name} = {' + '.join(dice)}" for name, dice in kinds.items()]
@@ -80,9 +80,9 @@ def places_game(lots):
 
 @pytest.mark.parametrize("seed", range(100))
 def test_dice_that_are_read_many_times(seed):
-    lots = random.Random(seed)
-    rules, kinds = places_game(lots)
-    text, answer = some_number(lots, ["ours", "ours", "theirs"])
+    rng = random.Random(seed)
+    rules, kinds = places_game(rng)
+    text, answer = some_number(rng, ["ours", "ours", "theirs"])
     falls = [
         Counter(tuple(sorted(fall)) for fall in product(*(KINDS[kind] for kind in dice))).items()
         for dice in kinds.values()

@@ -61,8 +61,8 @@ def all_that_is_given(game, viewer):
     }
 
 
-def compare(rules, lots, met):
-    for ours, theirs, viewer in in_step(rules, lots, len(table_of(rules, lots.randint(2, 3))), 6):
+def compare(rules, rng, met):
+    for ours, theirs, viewer in in_step(rules, rng, len(table_of(rules, rng.randint(2, 3))), 6):
         games = ours.game, theirs.game
         if ours.given == theirs.given != "fault":
             met["twins"] += games[0].laid_open() != games[1].laid_open()
@@ -80,25 +80,25 @@ def compare(rules, lots, met):
 @each_game(lambda rules: rules.hidden)
 def test_twins_of_a_bundled_game_cannot_be_told_apart(name):
     met = Counter()
-    for lots in map(random.Random, range(12)):
-        compare(some_rules(name, lots), lots, met)
+    for rng in map(random.Random, range(12)):
+        compare(some_rules(name, rng), rng, met)
     assert met["twins"] and met["lessons"]
 
 
 @pytest.mark.parametrize("name", ["bags", "asks", "teams"])
 def test_twins_with_unseen_draws_sealed_moves_or_secret_picks_cannot_be_told_apart(name):
     met, rules = Counter(), load(TESTS / "dsl" / "language" / f"{name}.dice")
-    for lots in map(random.Random, range(8)):
-        compare(rules, lots, met)
+    for rng in map(random.Random, range(8)):
+        compare(rules, rng, met)
     assert met["twins"]
 
 
 def test_twins_of_an_invented_game_cannot_be_told_apart():
     met = Counter()
-    for lots in map(random.Random, range(25)):
-        rules = accepted(lots)
+    for rng in map(random.Random, range(40)):
+        rules = accepted(rng)
         for _ in range(3):
-            compare(rules, lots, met)
+            compare(rules, rng, met)
     assert min(met[each] for each in ("twins", "lessons", "faults")) > 0
 
 
@@ -258,8 +258,8 @@ def test_a_leak_is_rejected_unless_it_is_revealed_and_then_the_sheet_says_so(nam
 def test_the_twins_find_each_kind_of_leak(name):
     rules = build(Recipe((Source("leak.dice", leaking(name)),), ()))
     with pytest.raises(AssertionError):
-        for lots in map(random.Random, range(12)):
-            compare(rules, lots, Counter())
+        for rng in map(random.Random, range(12)):
+            compare(rules, rng, Counter())
 
 
 def test_a_game_saved_with_leaking_rules_plays_on():

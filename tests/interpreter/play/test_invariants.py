@@ -16,8 +16,8 @@ def everything(game):
 @each_game()
 @given(seeds)
 def test_games_end_with_a_winner(name, seed):
-    game, lots = new_game(name, seed)
-    for _ in decisions(game, lots, 20_000):
+    game, rng = new_game(name, seed)
+    for _ in decisions(game, rng, 20_000):
         assert game.winners == []
     assert game.over and game.player is None and game.legal_moves() == []
     assert game.winners
@@ -28,8 +28,8 @@ def test_games_end_with_a_winner(name, seed):
 def test_a_seed_repeats_a_game(name, seed):
     stories = []
     for _ in range(2):
-        game, lots = new_game(name, seed)
-        stories.append((list(decisions(game, lots, 60)), game.events(), game.laid_open()))
+        game, rng = new_game(name, seed)
+        stories.append((list(decisions(game, rng, 60)), game.events(), game.laid_open()))
     assert stories[0] == stories[1]
 
 
@@ -46,13 +46,13 @@ def test_other_seeds_give_other_dice(name):
 @each_game(lambda rules: rules.actions)
 @given(seeds)
 def test_a_refused_move_changes_nothing_and_only_listed_moves_are_accepted(name, seed):
-    game, lots = new_game(name, seed)
+    game, rng = new_game(name, seed)
     seen = ["", "nonsense", "1 2 3"]
-    for move in decisions(game, lots, 40):
+    for move in decisions(game, rng, 40):
         legal, before = game.legal_moves(), everything(game)
         assert len(set(legal)) == len(legal)
-        seen += lots.sample(legal, min(3, len(legal)))
-        wrong = [text for text in lots.sample(seen, 3) if text not in legal]
+        seen += rng.sample(legal, min(3, len(legal)))
+        wrong = [text for text in rng.sample(seen, 3) if text not in legal]
         for text in [*wrong, f"{move}; nonsense"]:
             with pytest.raises(MoveError, match=r"\w"):
                 game.play(text)

@@ -27,12 +27,12 @@ def kinds_in_play(game):
 @hundred
 @given(seeds)
 def test_no_die_leaves_or_enters_a_game_with_a_bag(seed):
-    game, lots = new_game("zombies", seed)
-    for _ in decisions(game, lots, 200):
+    game, rng = new_game("zombies", seed)
+    for _ in decisions(game, rng, 200):
         assert kinds_in_play(game) == {"green": 6, "yellow": 4, "red": 3}
         assert len(table(game)["shots"]) < 3
     game = Game(load(TESTS / "dsl" / "language" / "bags.dice"), ["Ann", "Bo"], seed=seed)
-    for _ in decisions(game, lots):
+    for _ in decisions(game, rng):
         assert kinds_in_play(game) == {"gold": 2, "lead": 3}
 
 
@@ -46,8 +46,8 @@ def test_brains_go_back_into_an_empty_cup_and_still_count():
 @hundred
 @given(seeds)
 def test_bunco_is_won_by_a_whole_team_on_rounds(seed):
-    game, lots = new_game("bunco", seed)
-    for _ in decisions(game, lots, 5000):
+    game, rng = new_game("bunco", seed)
+    for _ in decisions(game, rng, 5000):
         ann, bo, cy, di = players(game).values()
         assert (ann, bo) == (cy, di) and max(ann["has"]["points"], bo["has"]["points"]) < 21
     ann, bo = game.scores["Ann"], game.scores["Bo"]
@@ -58,8 +58,8 @@ def test_bunco_is_won_by_a_whole_team_on_rounds(seed):
 @hundred
 @given(seeds)
 def test_balut_points_follow_from_the_sheet(seed):
-    game, lots = new_game("balut", seed)
-    list(decisions(game, lots, 5000))
+    game, rng = new_game("balut", seed)
+    list(decisions(game, rng, 5000))
     for own in players(game).values():
         rows = own["entries"]
         assert [len(row) for row in rows.values()] == [4] * 7
@@ -75,9 +75,9 @@ def test_balut_points_follow_from_the_sheet(seed):
 @hundred
 @given(seeds)
 def test_maxi_yatzy_allows_three_throws_a_turn_on_average(seed):
-    game, lots = new_game("maxi-yatzy", seed)
+    game, rng = new_game("maxi-yatzy", seed)
     made = Counter()
-    for move in decisions(game, lots):
+    for move in decisions(game, rng):
         spare = 2 * (made[game.player, "score"] + 1) - made[game.player, "reroll"]
         assert any(each.startswith("reroll") for each in game.legal_moves()) == (spare > 0)
         made[game.player, move.split()[0]] += 1
@@ -86,8 +86,8 @@ def test_maxi_yatzy_allows_three_throws_a_turn_on_average(seed):
 @hundred
 @given(seeds)
 def test_summit_offers_just_the_sums_that_can_be_climbed(seed):
-    game, lots = new_game("summit", seed)
-    for move in decisions(game, lots, 300):
+    game, rng = new_game("summit", seed)
+    for move in decisions(game, rng, 300):
         now = table(game)
         markers = {int(column): step for column, step in now["marker"].items() if step}
         assert len(markers) <= 3 and sum(game.scores.values()) == len(now["closed"])
@@ -101,9 +101,9 @@ def test_summit_offers_just_the_sums_that_can_be_climbed(seed):
 @hundred
 @given(seeds)
 def test_four_rows_scores_follow_from_the_crosses(seed):
-    game, lots = new_game("four-rows", seed)
+    game, rng = new_game("four-rows", seed)
     last = {"red": 12, "yellow": 12, "green": 2, "blue": 2}
-    for _ in decisions(game, lots, 2000):
+    for _ in decisions(game, rng, 2000):
         for own in players(game).values():
             counts = [len(row) + (last[name] in row) for name, row in own["has"]["crossed"].items()]
             assert own["score"] == sum(n * (n + 1) // 2 for n in counts) - 5 * own["has"]["misses"]
@@ -120,8 +120,8 @@ def test_two_players_can_lock_one_row_at_once():
 @hundred
 @given(seeds)
 def test_each_bet_at_craps_is_settled_by_its_throws(seed):
-    game, lots = new_game("craps", seed)
-    list(decisions(game, lots, 5000))
+    game, rng = new_game("craps", seed)
+    list(decisions(game, rng, 5000))
     gains, side, point = Counter(), 0, 0
     for step in game.steps:
         if step.kind == "move":

@@ -217,9 +217,9 @@ def test_the_classic_maxima():
 @hundred
 @given(seeds)
 def test_the_order_of_dice_never_matters(name, seed):
-    rules, lots = rules_of(name), random.Random(seed)
+    rules, rng = rules_of(name), random.Random(seed)
     place = (rules.cards or rules.combos)[0].dice
     kinds = rules.packing.waiting(rules.starts[place].value)
-    hand = [str(die.labels.get(face := lots.choice(die.sides), face)) for die in kinds]
-    orders = (" ".join(lots.sample(hand, len(hand))) for _ in range(3))
+    hand = [str(die.labels.get(face := rng.choice(die.sides), face)) for die in kinds]
+    orders = (" ".join(rng.sample(hand, len(hand))) for _ in range(3))
     assert len({read_throw(rules.packing, order, kinds) for order in orders}) == 1

@@ -173,9 +173,9 @@ def test_a_score_that_changes_in_silence_is_found():
 @given(seeds)
 def test_a_bonus_is_paid_once_and_exactly_when_it_is_earned(name, bonus, seed):
     game = Game(rules_of(name), ["Ann"], manual_dice=True)
-    lots, points = random.Random(seed), 0
+    rng, points = random.Random(seed), 0
     for face, box in enumerate(game.rules.cards[0].boxes, 1):
-        count = lots.randint(2, 4)
+        count = rng.randint(2, 4)
         game.play(f"{str(face) * count}{str(face % 6 + 1) * (5 - count)}; score {box.name}")
         points += face * count
         assert game.scores["Ann"] == points + bonus * (points >= 63)

@@ -53,15 +53,15 @@ def test_version_1_saves_open(name, scores, winners):
 @each_game()
 @given(seed=seeds)
 def test_a_resumed_game_goes_on_as_if_it_had_never_stopped(name, seed):
-    game, lots = new_game(name, seed)
-    list(decisions(game, lots, lots.randint(0, 30)))
+    game, rng = new_game(name, seed)
+    list(decisions(game, rng, rng.randint(0, 30)))
     text = (
         savetext.heading(Table(game))
         + b"".join(map(savetext.line, game.steps))
         + savetext.ending(game)
     )
     again = savetext.read(text, "save").game
-    for move in decisions(game, lots, 15):
+    for move in decisions(game, rng, 15):
         again.play(move)
     assert (again.laid_open(), again.events()) == (game.laid_open(), game.events())
 
@@ -98,12 +98,12 @@ def test_any_name_survives(name):
 
 
 def test_each_answered_move_survives_kill_9():
-    lots, args = random.Random(1), ["run", "zilch", *TABLE, "--seed", 5, "--save", SAVE]
+    rng, args = random.Random(1), ["run", "zilch", *TABLE, "--seed", 5, "--save", SAVE]
     twin = Game(rules_of("zilch"), ["Ann", "Bo"], seed=5, first="Ann")
     for _ in range(3):
         with started(*args) as child:
             assert json.loads(child.stdout.readline())["view"] == twin.view().as_dict()
-            for move in decisions(twin, lots, 7):
+            for move in decisions(twin, rng, 7):
                 child.stdin.write(move + "\n")
                 assert json.loads(child.stdout.readline())["ok"]
             child.kill()
@@ -173,7 +173,7 @@ def test_after_a_full_disk_all_that_is_missing_is_written(monkeypatch):
         ("practice: false", "practise: false", "Did you mean `practice`?"),
         ("players: [Ann, Bo]", "players: [&a Ann, *a]", "aliases"),
         ("first: [Ann]", "first: " + "[" * 5000, "nesting"),
-        ("options: {}", "options: {target: lots}", "takes a whole number"),
+        ("options: {}", "options: {target: rng}", "takes a whole number"),
         ("game: Pig", "game:\xa0Pig", "no-break space"),
         ("bots: {}", "bots: {Bo: \0}", "character"),
     ],

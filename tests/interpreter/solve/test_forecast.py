@@ -9,7 +9,7 @@ import pytest
 from dicelang.dsl.core.values import ME
 from dicelang.interpreter import loads
 from dicelang.interpreter.bots import make_bot
-from dicelang.interpreter.bots.rival import Rival
+from dicelang.interpreter.bots.scorecard import ScorecardBot
 from dicelang.interpreter.engine.view import mover_view
 from dicelang.interpreter.progress import silent
 from dicelang.interpreter.solve.answer import Unsolved
@@ -41,7 +41,7 @@ TIERS += "    add (3 if who's up >= 3 else 1 if who's up >= 2) to who's score"
 )
 def test_the_last_rounds_are_exact(more):
     rules = loads(CARD + more)
-    truth, bot = BruteForce(rules, 2, "win", most=5000), Rival(rules, 2, silent)
+    truth, bot = BruteForce(rules, 2, "win", most=5000), ScorecardBot(rules, 2, silent)
     for position in random.Random(1).sample(list(truth.moves), 60):
         advice = bot.advise(mover_view(rules, ("Ann", "Bo"), list(position[0]), ()), 0)
         seat, moves = position[0][ME.index], truth.moves[position]

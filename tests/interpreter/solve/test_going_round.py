@@ -6,7 +6,7 @@ import pytest
 from dicelang.interpreter import DicelangError, Game, loads
 from dicelang.interpreter.analysis import odds, solve
 from dicelang.interpreter.bots import make_bot
-from dicelang.interpreter.bots.solved import Solver
+from dicelang.interpreter.bots.solved import SolvedBot
 from dicelang.interpreter.progress import silent
 from dicelang.interpreter.solve.answer import Unsolved
 from dicelang.interpreter.solve.exact.graph import DECISION, LEAF, Graph
@@ -57,7 +57,7 @@ def test_never_ending_is_not_a_score_of_nothing(more, goal):
 )
 def test_pig_keeps_its_value_and_best_gets_on_with_it(more):
     rules = loads(PIG + more, {"target": 10})
-    bot = Solver(rules, 2, silent, "win")
+    bot = SolvedBot(rules, 2, silent, "win")
     assert bot.solution.at_start() == pytest.approx(0.709424, abs=1e-6)
     assert not bot.solution.facts.standoff
     for seed in range(10):

@@ -138,18 +138,18 @@ def test_a_sealed_move_made_early_is_held_until_it_is_due():
 
 @pytest.mark.parametrize("name", ["pig", "yacht", "perudo", "four-rows", "zombies", "mexico"])
 def test_whatever_a_table_does_its_save_opens_as_the_same_game(name):
-    host, lots = hosted(name, "Ann Bo Cy Di", real=False), random.Random(name)
+    host, rng = hosted(name, "Ann Bo Cy Di", real=False), random.Random(name)
     for number in range(60):
         if not host.view.awaiting:
             break
-        who = lots.choice(host.view.players)
+        who = rng.choice(host.view.players)
         changes = [(host.leave, who), (host.hand_to_bot, who), (host.take_seat, who)]
-        change, *given = lots.choice([*changes, (host.join, f"P{number}"), (host.take_back,)])
-        if lots.random() < 0.3:
+        change, *given = rng.choice([*changes, (host.join, f"P{number}"), (host.take_back,)])
+        if rng.random() < 0.3:
             with suppress(DicelangError):
                 change(*given)
         seat = host.seat(host.view.player)
-        seat.play(lots.choice(seat.view.moves[-3:]))
+        seat.play(rng.choice(seat.view.moves[-3:]))
         if number % 20 == 19:
             host = resumed(host)
     assert resumed(host).notes

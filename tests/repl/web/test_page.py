@@ -47,9 +47,9 @@ def look(visitor, name):
 
 
 def play_out(room, seats, seed=1):
-    lots = random.Random(seed)
+    rng = random.Random(seed)
     while (view := room.match.host.view).awaiting:
-        seats[view.player].play_anything(lots)
+        seats[view.player].play_anything(rng)
     for name, visitor in seats.items():
         won = view.winners == [name]
         expect(visitor.page.locator("#status")).to_contain_text("You win" if won else "win")

@@ -18,7 +18,7 @@ from support.hosted import AUCTION, Phone, room_for
 @pytest.mark.parametrize("client", ["page", "script"])
 @pytest.mark.parametrize("name", ["six-six-six", "perudo", "balut", "four-rows", "zombies", None])
 def test_each_seat_gets_what_its_own_view_gives(name, client):
-    room, lots = room_for(rules_of(name) if name else loads(AUCTION), NAMES[:3]), random.Random(1)
+    room, rng = room_for(rules_of(name) if name else loads(AUCTION), NAMES[:3]), random.Random(1)
     phones = {each: Phone(room, name=each, client=client) for each in NAMES[:3]}
     host, since = room.match.host, 0
     for _ in range(25):
@@ -33,4 +33,4 @@ def test_each_seat_gets_what_its_own_view_gives(name, client):
         mover, since = host.view.player, host.seat().clock
         if mover is None:
             break
-        assert phones[mover].say("move", text=lots.choice(host.seat(mover).view.moves)) is None
+        assert phones[mover].say("move", text=rng.choice(host.seat(mover).view.moves)) is None

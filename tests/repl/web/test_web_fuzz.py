@@ -36,39 +36,39 @@ def test_any_text_is_a_sound_message_or_is_dismissed(text):
         assert (message.name + message.text).encode().decode() == message.name + message.text
 
 
-def some_message(room, phone, lots):
-    kind = lots.choice([*FIELDS, *["move"] * 12, "start", "sit", "vote"])
+def some_message(room, phone, rng):
+    kind = rng.choice([*FIELDS, *["move"] * 12, "start", "sit", "vote"])
     view = room.match and room.match.host.seat(phone.device.name).view
     legal = (view.early or view).moves if view else []
     values = {
-        "name": lots.choice(_NAMES),
-        "text": lots.choice([lots.choice(legal or ["random"])] * 6 + ["undo", ";", "bid 9e9", ""]),
-        "at": lots.choice([None, 0, *[room.match and room.match.stamp] * 4]),
-        "yes": lots.random() < 0.8,
-        "place": lots.randint(-1, 4),
+        "name": rng.choice(_NAMES),
+        "text": rng.choice([rng.choice(legal or ["random"])] * 6 + ["undo", ";", "bid 9e9", ""]),
+        "at": rng.choice([None, 0, *[room.match and room.match.stamp] * 4]),
+        "yes": rng.random() < 0.8,
+        "place": rng.randint(-1, 4),
     }
     return {"type": kind} | {field: values[field] for field in FIELDS[kind] & set(values)}
 
 
-async def jostle(rules, lots):
-    room = room_for(rules, lots.choice([None, ["Ann", "Bo"]]), seed=lots.getrandbits(32))
+async def jostle(rules, rng):
+    room = room_for(rules, rng.choice([None, ["Ann", "Bo"]]), seed=rng.getrandbits(32))
     phones = [Phone(room, key=room.keys.host_key), Phone(room, name="Ann"), Phone(room, name="Bo")]
     for _ in range(250):
-        phone = lots.choice(phones)
-        if lots.random() < 0.06:
+        phone = rng.choice(phones)
+        if rng.random() < 0.06:
             token = room.keys.tokens.get(phone.device.name, "")
             phone.sleep()
             phones.remove(phone)
-            phones.append(Phone(room, token=token, client=lots.choice(CLIENTS)))
+            phones.append(Phone(room, token=token, client=rng.choice(CLIENTS)))
             continue
-        message = messages.read(json.dumps(some_message(room, phone, lots)))
+        message = messages.read(json.dumps(some_message(room, phone, rng)))
         before = room.match and room.match.host.version
         if not room.handle(phone.device, message):
             assert before == (room.match and room.match.host.version)
         elif message.type == "move":
             assert phone.device.name in room.match.host.people
         if room.match and (turn := room.match.host.bot_turn()):
-            room.match.play_for_bot(turn, lots.choice(turn.view.moves))
+            room.match.play_for_bot(turn, rng.choice(turn.view.moves))
         await asyncio.sleep(0)
 
         seats = [each.device.name for each in phones if each.device.name]

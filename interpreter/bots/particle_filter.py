@@ -33,7 +33,7 @@ _HOPELESS, _SURE = 1e-3, 1.05  # which keep those odds finite
 _HEARSAY = 0.4  # how much one player's habits say about another's
 
 
-class Reasoner(Ranker):
+class ParticleFilterBot(Ranker):
     """Raises Unsolved if this is not a game of claims."""
 
     aim = "reasons from the others' moves about what they hold, and plays to win each round"
@@ -44,17 +44,17 @@ class Reasoner(Ranker):
         self.model = Model(self.batch)
 
     def advise(self, view: View, seed: int) -> Advice:
-        batch, lots = self.batch, np.random.default_rng(seed % 2**64)
+        batch, rng = self.batch, np.random.default_rng(seed % 2**64)
         self.model.forget_if_full()
         plain = [*(moment.state for moment in view.earlier), view.state]
         story = np.array([packed(view.rules, state) for state in plain])
-        worlds = self._imagine(story, [moment.choice for moment in view.earlier], lots)
+        worlds = self._imagine(story, [moment.choice for moment in view.earlier], rng)
         outlook = self._outlook(view)
         choices, moves = batch.choices(worlds[0]), batch.options(worlds[:1])[1]
         trials = int(np.clip(_TRIALS // len(moves), 2, 256))
-        worlds = worlds[lots.integers(len(worlds), size=trials)]
+        worlds = worlds[rng.integers(len(worlds), size=trials)]
         rows = np.tile(np.arange(trials), len(moves))
-        luck = lots.integers(2**62, size=trials)[rows]
+        luck = rng.integers(2**62, size=trials)[rows]
         found = self.model.weigh(worlds, rows, moves.repeat(trials, 0), luck, outlook)
         worth = dict(zip(choices, found.reshape(len(moves), -1).mean(1).tolist(), strict=True))
         after, status = batch.follow(worlds, np.zeros(len(moves), np.int64), moves)
@@ -80,7 +80,7 @@ class Reasoner(Ranker):
         weights = np.where(np.isin(states[:, ME], after_me[-1:]), 1, _HEARSAY)
         return self.model.outlook(states, challenged, weights)
 
-    def _imagine(self, story: Array, made: list[Choice], lots: np.random.Generator) -> Array:
+    def _imagine(self, story: Array, made: list[Choice], rng: np.random.Generator) -> Array:
         """Equally likely worlds that fit the last state of the story, which is the bot's view."""
         batch, seat = self.batch, int(story[-1, ME])
         sights = batch.sights(story, 1 << seat)
@@ -92,19 +92,19 @@ class Reasoner(Ranker):
             worlds = worlds[batch.sights(worlds, 1 << seat) == sights[at]]
             if len(worlds) < _WORLDS // 20:  # at the start, or what was seen was not foreseen
                 worlds = story[at : at + 1].repeat(_WORLDS, 0)
-                batch.redeal(worlds, 1 << seat, lots.integers(2**62, size=_WORLDS))
+                batch.redeal(worlds, 1 << seat, rng.integers(2**62, size=_WORLDS))
             if at < len(made):
                 if story[at, ME] == seat:
                     rows = np.arange(len(worlds))
                     moves = np.array([batch.runner.move(made[at])]).repeat(len(rows), 0)
                 else:
-                    rows, moves = self._explain(worlds, batch.as_heard(made[at]), lots)
+                    rows, moves = self._explain(worlds, batch.as_heard(made[at]), rng)
                 worlds, status = batch.follow(worlds, rows, moves)
-                batch.throw(worlds, status, lots.integers(2**62, size=len(worlds)))
+                batch.throw(worlds, status, rng.integers(2**62, size=len(worlds)))
                 worlds = worlds[status == layout.DECIDE]
         return worlds
 
-    def _explain(self, worlds: Array, heard: int, lots: np.random.Generator) -> tuple[Array, Array]:
+    def _explain(self, worlds: Array, heard: int, rng: np.random.Generator) -> tuple[Array, Array]:
         """Rows of worlds, each with a move that is heard so, drawn by how likely that move was."""
         batch = self.batch
         firsts, hand = numbered(batch.sights(worlds, MOVER))
@@ -118,7 +118,7 @@ class Reasoner(Ranker):
         if not len(world):
             return world, moves[:0]
         totals = np.cumsum(chances[fitting[move]])
-        drawn = totals.searchsorted((np.arange(_WORLDS) + lots.random()) / _WORLDS * totals[-1])
+        drawn = totals.searchsorted((np.arange(_WORLDS) + rng.random()) / _WORLDS * totals[-1])
         return kept[world[drawn]], moves[fitting[move[drawn]]]
 
     def _chances(self, hands: Array, rows: Array) -> Array:

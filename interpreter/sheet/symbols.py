@@ -1,9 +1,10 @@
 """A ruleset's declarations by name, and the type of any value in the rewritten tree."""
 
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from dicelang.dsl.compile.types import SETS
 from dicelang.dsl.compile.variants import Valued, word_for
+from dicelang.dsl.core.functions import FUNCTIONS
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import MEMBER, SET_OF, Const, Expr, Type, Var
 from dicelang.dsl.diagnostics import DicelangError
@@ -13,20 +14,16 @@ from dicelang.interpreter.engine.spelling import Speller, spaced
 from dicelang.interpreter.sheet.nodes import Named, Ranked, Said, key_of
 
 _Line = TypeVar("_Line", bound=tree.Line)
-_GIVES = {
-    **dict.fromkeys(("top", "bottom", "showing"), Type.DICE),
-    **dict.fromkeys(("first", "next", "previous"), Type.PLAYER),
-    "faces": Type.FACES,
-    "open": Type.BOXES,
-}
+_GIVES = {form.name: form.gives for form in FUNCTIONS if form.gives is not Type.FACE}
+_GIVES |= {"next": Type.PLAYER, "previous": Type.PLAYER, "open": Type.BOXES}
 
 
-class Things:
+class SymbolTable:
     """Keys are folded names. A table of variables is known by its first cell."""
 
     def __init__(self, rules: Ruleset) -> None:
         self.rules, self.speller = rules, Speller(rules, ())
-        lines = rules.declarations
+        lines, self._each = rules.declarations, dict[type, Any]()
         self.lines = {line.name.key: line for line in lines if isinstance(line, Valued)}
         self.doings = {line.name.key: line for line in lines if isinstance(line, tree.Doing)}
         self.declared = {
@@ -46,7 +43,10 @@ class Things:
         self._types: dict[str, Type] = {}
 
     def each(self, kind: type[_Line]) -> list[_Line]:
-        return [line for line in self.rules.declarations if isinstance(line, kind)]
+        if kind not in self._each:
+            self._each[kind] = [line for line in self.rules.declarations if isinstance(line, kind)]
+        lines: list[_Line] = self._each[kind]
+        return lines
 
     def single(self, kind: type[_Line]) -> _Line | None:
         return next(iter(self.each(kind)), None)

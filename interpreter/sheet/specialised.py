@@ -4,6 +4,7 @@ Routines and their hooks are written out where they run. Taking a rule away may 
 that never changes, which settles more conditions, so the rewriting is repeated until it rests.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
@@ -34,7 +35,7 @@ from dicelang.interpreter.sheet.nodes import (
     targets,
     within,
 )
-from dicelang.interpreter.sheet.things import Things
+from dicelang.interpreter.sheet.symbols import SymbolTable
 from dicelang.interpreter.sheet.values import NOUNS, Context, Rewriter, says_something
 
 _ME = {"game start": STARTER, "round start": STARTER, "round end": LAST, "game end": LAST}
@@ -53,11 +54,11 @@ class Move:
     body: Block
 
 
-class Live:
+class SpecialisedRules:
     """`events` has a block for each `on` event, and `moves` the actions that can be played."""
 
     def __init__(self, rules: Ruleset) -> None:
-        self.rules, self.things = rules, Things(rules)
+        self.rules, self.things = rules, SymbolTable(rules)
         self._after_throw = False
         settled: dict[str, tree.Value] = {}
         while True:
@@ -68,6 +69,10 @@ class Live:
             bodies = {key: move.body for key, move in moves.items() if _is_possible(move)}
             self.offers = offers.work_out(self.things, self.events, bodies)
             self.moves = {key: moves[key] for key in self.offers.playable}
+            self._changes: dict[str, list[tree.Statement]] = {}
+            for line in self.statements():
+                for key in dict.fromkeys(map(key_of, targets(line))):
+                    self._changes.setdefault(key, []).append(line)
             if not (unchanging := dict(self._unchanging())):
                 break
             settled = settled | unchanging
@@ -81,10 +86,10 @@ class Live:
 
     def changes(self, key: str) -> list[tree.Statement]:
         """The statements that change a variable, other than by putting it back to its start."""
-        lines = (line for line in self.statements() if key in map(key_of, targets(line)))
-        return [line for line in lines if not isinstance(line, tree.Reset)]
+        return [line for line in self._changes.get(key, ()) if not isinstance(line, tree.Reset)]
 
     def _unchanging(self) -> Iterator[tuple[str, tree.Value]]:
+        read = self._read()
         for line in self.things.each(tree.Variable):
             key = line.name.key
             if line.indexes or key in self.rewrite.settled:
@@ -93,21 +98,24 @@ class Live:
             if not isinstance(start, tree.Number | tree.Truth):
                 continue
             same = key != "score" and all(_sets_to(s, start.value) for s in self.changes(key))
-            if same or self._is_unseen(line):
+            is_shown = self.things.variables[key].label or key == "score"
+            is_shown = is_shown and not (key == "score" and self._score_is_idle())
+            if same or not (is_shown or key in read):
                 yield key, start
 
-    def _is_unseen(self, line: tree.Variable) -> bool:
-        """Whether neither screens nor rules ever look at it, so that changing it means nothing."""
-        things, key = self.things, line.name.key
-        if things.variables[key].label or (key == "score" and not self.rules.survivor_wins):
-            return False
-        others = [n for n in self.rules.declarations if isinstance(n, _READERS)]
+    def _score_is_idle(self) -> bool:
+        return self.rules.survivor_wins and not self.rules.score.label
+
+    def _read(self) -> set[str]:
+        """Return the names that some rule looks at. To change any other variable means nothing."""
+        others = [line for line in self.rules.declarations if isinstance(line, _READERS)]
         picks = [pick for move in self.moves.values() for pick in move.line.picks]
-        if line in self.rewrite.authors.named([*others, *picks]):
-            return False
+        lines = self.rewrite.authors.named([*others, *picks])
         blocks = [*self.events.values(), *(m.guards + m.body for m in self.moves.values())]
-        named = sum(isinstance(n, tree.Name) and n.key == key for b in blocks for n in within(b))
-        return named == sum(key in map(key_of, targets(each)) for each in self.statements())
+        nodes = (node for block in blocks for node in within(block))
+        named = Counter(node.key for node in nodes if isinstance(node, tree.Name))
+        in_rules = {key for key in named if named[key] > len(self._changes.get(key, ()))}
+        return in_rules | {line.name.key for line in lines if isinstance(line, tree.Variable)}
 
     def _move(self, line: tree.Action) -> Move:
         at, picks, contexts = Context(), [], []

@@ -14,7 +14,7 @@ from dicelang.interpreter.solve.solution import Solution
 _EXACT = "the chance to win against best play"
 
 
-class Rival(Specialist):
+class ScorecardBot(Specialist):
     """The turn at hand is searched in full, up to a forecast of the rest. Raises Unsolved."""
 
     aim = "plays for the chance to win, which it estimates from the cards until the last rounds"

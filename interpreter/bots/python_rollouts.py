@@ -37,7 +37,7 @@ def aim_of(rules: Ruleset, seats: int) -> int:
     return standing_sign(rules)
 
 
-class Hasty(Ranker):
+class PythonRolloutBot(Ranker):
     """With `seconds`, it also keeps an eye on the clock, so its moves may not repeat."""
 
     aim = "tries each move a few times"
@@ -86,7 +86,7 @@ class _Trials:
         elif frame.scores_in_turns(rules):
             self.finishers, self.stop = frame.finishers(rules), ["round", "turn"]
 
-    def run(self, world: State, way: Route, lots: random.Random) -> tuple[float, float]:
+    def run(self, world: State, way: Route, rng: random.Random) -> tuple[float, float]:
         """The mover's gain in the lead, and their result."""
         machine, state, seat = self.machine, list(world), self.seat
         planned = list(reversed(way.moves))
@@ -97,14 +97,14 @@ class _Trials:
                 if machine.waits_for(state) in frame.MARKS:
                     break
                 if not options:
-                    machine.land(state, machine.outcome(state, lots))
+                    machine.land(state, machine.outcome(state, rng))
                 elif planned:
                     machine.choose(state, planned.pop())
                 elif finished := self._finish(state, options):
                     state = finished
                 else:
-                    action = lots.choice(sorted({each.action for each in options}))
-                    machine.choose(state, lots.choice([o for o in options if o.action == action]))
+                    action = rng.choice(sorted({each.action for each in options}))
+                    machine.choose(state, rng.choice([o for o in options if o.action == action]))
                 options = machine.run(state, None, self.stop)
             return self._lead(state, seat) - self._lead(world, seat), self._result(state, seat)
         except RulesError:
