@@ -6,6 +6,7 @@ functions: each expression gets the set of ways in which it can move as that pla
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from dicelang.dsl.analysis.facts import fact
 from dicelang.dsl.analysis.frame import MARKS, places_of
@@ -149,6 +150,14 @@ def _constant_change(rules: Ruleset, step: Set) -> int:
     return amount.value if step.value.operation is ops.ADD else -amount.value
 
 
+def _uncapped(step: Set, floor: int) -> Set:
+    """Return `set n to lowest(n + 1, 5)` without its cap, if that lies above the floor."""
+    match step.value:
+        case Op(operation=ops.LOWER, args=(value, Const(value=cap)) | (Const(value=cap), value)):
+            return replace(step, value=value) if cap > floor else step
+    return step
+
+
 def _stops_at_zero(rules: Ruleset, step: Set) -> bool:
     """Whether it takes away 1, or at most all that there is: `lowest(cost, who's score)`."""
     if not isinstance(step.value, Op) or step.value.operation is not ops.SUBTRACT:
@@ -208,6 +217,7 @@ class _Trends:
             return 0
         way, gap = (1 if mark > start.value else -1), abs(mark - start.value)
         steps = [step for _, step in _sets_of(rules, self.var) if step.role is not Role.RESET]
+        steps = [_uncapped(step, mark) if way < 0 else step for step in steps]
         if (way, mark) == (-1, 0):
             steps = [step for step in steps if not _stops_at_zero(rules, step)]
         changes = {way * _constant_change(rules, step) for step in steps}

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from dicelang.dsl import limits
-from dicelang.dsl.compile import calls, cards, combos, thresholds
+from dicelang.dsl.compile import calls, cards, combos, stacks, tables, thresholds
 from dicelang.dsl.compile.expressions import text
+from dicelang.dsl.compile.places import table_in
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.types import SETS
 from dicelang.dsl.compile.writer import Writer
@@ -27,6 +28,7 @@ from dicelang.dsl.core.values import (
     read,
 )
 from dicelang.dsl.diagnostics import mistake
+from dicelang.dsl.source import Span
 from dicelang.dsl.syntax import tree
 
 
@@ -61,7 +63,8 @@ def head(writer: Writer, line: tree.Action) -> tuple[Action, Scope]:
     elif line.the_rest and line.the_rest.verb.key in lines.doings:
         report.note(line.the_rest.span, f"`{line.the_rest.verb.text}` is already declared")
 
-    guards: list[Guard] = []
+    guards = [_is_there(scope, pick, line.span) for pick in picks if pick.lying_in]
+    guards += _no_holes(scope, line)
     counted: list[Limit] = []
     for owner in (line, *lines.hooks.get(f"before {name.key}", [])):
         guards += [_guard(writer, scope, each, name, counted) for each in writer.guards(owner)]
@@ -95,6 +98,25 @@ def carry_out(writer: Writer, line: tree.Action, action: Action, scope: Scope) -
         writer.perform(line, scope)
 
 
+def _is_there(scope: Scope, pick: Pick, span: Span) -> Guard:
+    assert pick.lying_in
+    count = scope.op(ops.COUNT, Type.NUMBER, pick.lying_in, read(pick.var))
+    return Guard(stacks.is_there(scope, count), ("that card is not there",), span)
+
+
+def _no_holes(scope: Scope, line: tree.Action) -> list[Guard]:
+    """A move is not legal if its picks name a hole in a table that it changes."""
+    picks, guards = {pick.name.key for pick in line.picks}, {}
+    for place in (place for node in line.walk() for place in tree.targets(node)):
+        table = table_in(scope, place)
+        if not (table and isinstance(place, tree.Call) and any(c.hole for c in table.cells)):
+            continue
+        if all(isinstance(key, tree.Name) and key.key in picks for key in place.arguments):
+            holds = tables.is_no_hole(scope, table, place)
+            guards[place.wording] = Guard(holds, ("there is no such place",), place.span)
+    return list(guards.values())
+
+
 def _pick(writer: Writer, scope: Scope, node: tree.Pick) -> Pick:
     program, name, among = writer.program, node.name.text, node.among
     if isinstance(among, tree.SomeOf):
@@ -114,6 +136,10 @@ def _pick(writer: Writer, scope: Scope, node: tree.Pick) -> Pick:
         if all(end.type not in (Type.BOX, Type.BOXES) for end in ends):
             return Pick(program.variable(name, ends[1].type), "range", tuple(ends))
     whole = scope.value(among)
+    if whole.type is Type.DICE and (cards := [d for d in program.packing.kinds if d.deck]):
+        # One of the cards there: `head` adds the guard that it is.
+        ends = [Const(Type.FACE, card.sides[0]) for card in (cards[0], cards[-1])]
+        return Pick(program.variable(name, Type.FACE), "range", tuple(ends), lying_in=whole)
     if whole.type not in (*SETS, Type.UNKNOWN):
         some = f"Write `some of {among.wording}`."
         hint = some if whole.type is Type.DICE else "Write a range such as `1 to 6`, or a set."

@@ -55,7 +55,7 @@ def ask(writer: Writer, scope: Scope, line: tree.Ask) -> None:
         offers.append(_Offer(len(writer.actions), each, action, inner))
         writer.actions.append(action)
     left = writer.program.variable("those still to be asked", Type.PLAYERS)
-    writer.set(left, writer.op(ops.COMMON, Type.PLAYERS, who, EVERYONE), span)
+    writer.set(left, writer.op(ops.COMMON, Type.PLAYERS, who, writer.program.present), span)
 
     def carry_out(offer: _Offer) -> None:
         with writer.report.inside(offer.line, names[offer.line]):

@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from dicelang.dsl import limits
-from dicelang.dsl.compile import cards, combos, seating, tables
+from dicelang.dsl.compile import cards, combos, hands, seating, stacks, tables
+from dicelang.dsl.compile.operators import with_worths
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.types import expect, fits
 from dicelang.dsl.core import operations as ops
-from dicelang.dsl.core.functions import FUNCTIONS
+from dicelang.dsl.core.functions import FUNCTIONS, TOTAL
 from dicelang.dsl.core.ruleset import Lookup, Table
 from dicelang.dsl.core.values import (
-    EVERYONE,
     UNKNOWN,
     Const,
     Expr,
@@ -35,7 +35,7 @@ class _Special(NamedTuple):
 
 def _neighbour(forward: bool) -> Callable[[Scope, Expr, tree.Node], Expr]:
     return lambda scope, who, use: seating.neighbour(
-        scope.program, who, EVERYONE, forward, use.span
+        scope.program, who, scope.program.present, forward, use.span
     )
 
 
@@ -53,6 +53,9 @@ MEANINGS |= {name: special.meaning for name, special in _SPECIAL.items()}
 MEANINGS["best"] = "the most that any pick of the dice scores by those combos"
 MEANINGS["any"] = "whether it holds for some member"
 MEANINGS["all"] = "whether it holds for every member"
+MEANINGS["pay"] = "what the hand pays"
+MEANINGS["rank"] = "a number that is higher for a better hand"
+_OF_HANDS: dict[str, hands.Part] = {"pay": "pay", "rank": "rank"}
 THROUGH = ("total", "highest", "lowest", "count", "any", "all")
 
 
@@ -62,6 +65,13 @@ def call(scope: Scope, node: tree.Call) -> Expr:
         counted(node.name, 2, node.arguments)
         group, dice = node.arguments
         return combos.split(scope, "best", group, scope.value(dice, Type.DICE))
+    if hand := hands.asked_of(scope, node, "hand"):
+        return hand
+    if not isinstance(own, tree.Define | tree.Combos | Table | Lookup):
+        part = _OF_HANDS.get(node.name.key) if len(node.arguments) == 1 else None
+        hand = part and hands.asked_of(scope, node.arguments[0], part)
+        if special := hand or stacks.call(scope, node):
+            return special
     return apply(scope, node, [scope.value(argument) for argument in node.arguments])
 
 
@@ -79,6 +89,8 @@ def apply(scope: Scope, node: tree.Call, args: list[Expr]) -> Expr:
     if key in ("count", "showing") and len(args) == 2:
         scope.thrown(args[0], given[0])
         _check_kind(scope, args[1], given[1])
+    elif key == "faces" and len(args) == 1 and (kind := _faces_of_kind(scope, args[0])):
+        return kind
     elif key != "size":
         for arg, part in zip(args, given, strict=True):
             scope.thrown(arg, part)
@@ -90,6 +102,16 @@ def apply(scope: Scope, node: tree.Call, args: list[Expr]) -> Expr:
         value = expect(args[0], given[0], *special.takes)
         return UNKNOWN if value.type is Type.UNKNOWN else special.lower(scope, value, node)
     return built_in(scope, node, args)
+
+
+def _faces_of_kind(scope: Scope, dice: Expr) -> Expr | None:
+    """`faces(d6)` is all the faces that such a die has."""
+    if not isinstance(dice, Const) or dice.type is not Type.DICE:
+        return None
+    faces = {face for die in scope.program.packing.waiting(dice.value) for face in die.sides}
+    return (
+        Const(Type.FACES, sum(1 << face for face in faces)) if min(faces, default=-1) >= 0 else None
+    )
 
 
 def _check_kind(scope: Scope, sample: Expr, node: tree.Value) -> None:
@@ -105,6 +127,9 @@ def built_in(scope: Scope, node: tree.Call, args: list[Expr]) -> Expr:
     if not forms and key in THROUGH:
         hint = f"Write it like `{key}(who's score > 5 for who in others)`."
         raise mistake(name.span, f"`{name.text}` goes through a set with `for`", hint)
+    if not forms and key in _OF_HANDS:
+        hint = f"Write `{key}(shape)` for `hands shape for cup`, or `define {key}(x) = ...`."
+        raise mistake(name.span, f"`{name.text}` takes the name of some hands", hint)
     if not forms:
         own = (
             k
@@ -123,7 +148,8 @@ def built_in(scope: Scope, node: tree.Call, args: list[Expr]) -> Expr:
     exact = [form for form in sized if form.takes == tuple(arg.type for arg in args)]
     for form in exact + sized:
         if all(fits(arg.type, kind) for arg, kind in zip(args, form.takes, strict=True)):
-            return scope.op(form.operation, form.gives, *args, at=node.span)
+            value = scope.op(form.operation, form.gives, *args, at=node.span)
+            return with_worths(scope.program, value, args[0]) if form.operation is TOTAL else value
     for index, (arg, part) in enumerate(zip(args, node.arguments, strict=True)):
         expect(arg, part, *dict.fromkeys(form.takes[index] for form in sized))
     raise mistake(node.span, f"`{name.text}` takes {listed(sized[0].takes, 'and')}")
@@ -147,7 +173,9 @@ def written_out(
         inner = scope.only(dict(zip(names, args, strict=True)))
         with scope.report.inside(line, use):
             return (
-                inner.value(line.value) if isinstance(line, tree.Define) else top(inner, line.order)
+                inner.value(line.value)
+                if isinstance(line, tree.Define)
+                else top(inner, line.order, scope.program.present)
             )
 
     return write_out() if args else scope.once(line, write_out)
@@ -155,13 +183,13 @@ def written_out(
 
 def rank(scope: Scope, key: tree.Rank) -> Expr:
     """A key of a ranking, turned so that higher is better."""
-    value = scope.value(key.value, Type.NUMBER)
+    value = hands.as_number(scope, key.value)
     if key.extreme == "highest":
         return value
     return scope.op(ops.SUBTRACT, Type.NUMBER, number(0), value, at=key.span)
 
 
-def top(scope: Scope, order: Sequence[tree.Rank], among: Expr = EVERYONE) -> Expr:
+def top(scope: Scope, order: Sequence[tree.Rank], among: Expr) -> Expr:
     """Those of the players who come first."""
     for key in order:
         who = Local(Type.PLAYER)

@@ -1,5 +1,6 @@
 """Lower the statements that wait for chance: `throw` and `draw`."""
 
+from dicelang.dsl.compile import worked_score
 from dicelang.dsl.compile.operators import part_of
 from dicelang.dsl.compile.places import places, put, table_in
 from dicelang.dsl.compile.scope import Scope
@@ -12,7 +13,7 @@ from dicelang.dsl.syntax import tree
 
 
 def throw(writer: Writer, scope: Scope, line: tree.Throw) -> None:
-    span, dice, again = line.span, line.dice, None
+    span, dice, again, start = line.span, line.dice, None, len(writer.code.instructions)
     if isinstance(line.dice, tree.Again):
         dice, again = line.dice.dice, scope.value(line.dice.face, Type.FACE)
     picked = scope.locals.get(dice.key) if isinstance(dice, tree.Name) else None
@@ -32,7 +33,8 @@ def throw(writer: Writer, scope: Scope, line: tree.Throw) -> None:
         for place in places(writer, scope, dice, Type.DICE):
             _throw(writer, line, place, None, again)
     writer.add_to(THROWS, number(1), span)
-    hooks = writer.names.lines.hooks.get("after throw", [])
+    if hooks := writer.names.lines.hooks.get("after throw", []):
+        worked_score.refresh(writer, start)
     for hook in hooks:
         if not any(each in writer.report.under_way for each in hooks):
             with writer.report.inside(hook, line):
@@ -100,7 +102,7 @@ def _need_room(writer: Writer, place: Read, count: Expr, line: tree.Draw) -> Non
     """Joining as many dice of any kind is a fault just where they would not fit."""
     pack = writer.program.packing
     if pack.kinds:
-        one = Const(Type.DICE, pack.unit(pack.kinds[0]))
+        one = Const(Type.DICE, pack.sides[0].unit)
         more = writer.op(ops.REPEAT, Type.DICE, one, count, at=line.span)
         size = writer.op(
             ops.SIZE, Type.NUMBER, writer.op(ops.JOIN, Type.DICE, place, more, at=line.span)

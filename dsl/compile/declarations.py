@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from dicelang.dsl.compile import cards, die_kinds, options, seating, tables, variables
+from dicelang.dsl.compile import cards, decks, die_kinds, hands, options, seating, tables, variables
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.variants import Valued
 from dicelang.dsl.core.ruleset import Option, Setting
@@ -11,11 +11,13 @@ from dicelang.dsl.source import fold
 from dicelang.dsl.syntax import tree
 
 
-def declare_all(scope: Scope, given: Mapping[str, Setting], bits: int) -> dict[str, Option]:
+def declare_all(
+    scope: Scope, given: Mapping[str, Setting], bits: int, made_faces: tuple[int, ...]
+) -> dict[str, Option]:
     """Returns the options in force."""
     program, names, lines = scope.program, scope.names, scope.names.lines
     found = _options(scope, given)
-    die_kinds.declare(scope, bits)
+    die_kinds.declare(scope, bits, made_faces)
     program.filled = program.variable(
         "filled boxes", Type.BOXES, Const(Type.BOXES, 0), per_player=True
     )
@@ -90,6 +92,13 @@ def _declare(scope: Scope, line: Valued) -> None:
             declare("combos", line.name, line, line)
         case tree.Ranking():
             declare("ranking", line.name, line, line)
+        case tree.Hands():
+            declare("hands", line.name, line, line)
+            for name in (row.name for row in line.body if row.name.key != line.name.key):
+                _word(scope, name, line)
+            scope.program.words += [line.name.text, hands.NONE]
+        case tree.Cards():
+            decks.declare_numbers(scope, line)
         case tree.Choices():
             words = {_word(scope, word, line) for word in line.words}
             declare("choices", line.name, line, Const(Type.WORDS, sum(1 << at for at in words)))

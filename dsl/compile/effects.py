@@ -1,10 +1,10 @@
 """Lower the statements that change or tell something. Throws and draws are in `chance.py`."""
 
 from dicelang.dsl import limits
-from dicelang.dsl.compile import calls, cards, seating
+from dicelang.dsl.compile import calls, cards, seating, stacks
 from dicelang.dsl.compile.expressions import text
-from dicelang.dsl.compile.operators import as_set, combine, part_of, single
-from dicelang.dsl.compile.places import is_several, name_in, places, put
+from dicelang.dsl.compile.operators import as_dice, as_set, combine, part_of, single, worth
+from dicelang.dsl.compile.places import is_several, name_in, places, put, stacks_in
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.types import NUMERIC, SETS, expect
 from dicelang.dsl.compile.variants import word_for
@@ -39,10 +39,18 @@ def _value(writer: Writer, scope: Scope, node: tree.Value, target: tree.Value) -
     return writer.keep(value, node.span) if is_several(scope, target) else value
 
 
+def _not_a_stack(scope: Scope, place: tree.Value) -> None:
+    if stacks.named(scope, place):
+        hint = f"Write `put ... on {place.wording}`, `take the top of {place.wording}` or `reset`."
+        raise mistake(place.span, "a stack changes only at its top", hint)
+
+
 def set_(writer: Writer, scope: Scope, line: tree.Set) -> None:
+    _not_a_stack(scope, line.place)
     value = _value(writer, scope, line.value, line.place)
     for place in places(writer, scope, line.place):
-        put(writer, place, expect(value, line.value, place.type), line.span)
+        counted = worth(writer.program, value) if place.type is Type.NUMBER else value
+        put(writer, place, expect(counted, line.value, place.type), line.span)
 
 
 def reset(writer: Writer, scope: Scope, line: tree.Reset) -> None:
@@ -52,12 +60,14 @@ def reset(writer: Writer, scope: Scope, line: tree.Reset) -> None:
 
 def change(writer: Writer, scope: Scope, line: tree.Add | tree.Subtract | tree.Remove) -> None:
     program, verb = writer.program, word_for(line)
+    _not_a_stack(scope, line.place)
     value = _value(writer, scope, line.value, line.place)
     for place in places(writer, scope, line.place, Type.NUMBER, Type.DICE, *SETS):
         right = "subtract" if place.type in NUMERIC else "remove"
         if verb not in ("add", right) and place.type is not Type.UNKNOWN:
             message = f"`{line.place.wording}` is {place.type}"
             raise mistake(line.span, message, f"Write `{right}`, not `{verb}`.")
+        value = as_dice(program, value, line.span) if place.type is Type.DICE else value
         expect(value, line.value, *dict.fromkeys((place.type, MEMBER.get(place.type, place.type))))
         seen: Expr = NO_ONE
         if place.var.seen and verb == "remove":  # I still know what is left, if I did before
@@ -71,13 +81,31 @@ def move(writer: Writer, scope: Scope, line: tree.Move) -> None:
     span = line.span
     for here in places(writer, scope, line.source, Type.DICE):
         for there in places(writer, scope, line.target, Type.DICE):
-            dice = scope.value(line.dice, Type.DICE)
+            dice = expect(
+                as_dice(writer.program, scope.value(line.dice), span), line.dice, Type.DICE
+            )
             part = writer.keep(part_of(writer.program, here, dice, span), span)
             if here.var.seen and not there.var.seen:
                 writer.code.emit(Tell(span, "reveal", (part,), here.var))
             rest = writer.op(ops.TAKE, Type.DICE, here, part, at=span)
             put(writer, here, rest, span, NO_ONE if there.var.seen else None)
             put(writer, there, writer.op(ops.JOIN, Type.DICE, there, part, at=span), span)
+
+
+def put_on(writer: Writer, scope: Scope, line: tree.Put) -> None:
+    """To put 0 on a stack, which is the top of an empty one, changes nothing."""
+    span, value = line.span, writer.keep(scope.value(line.value, Type.NUMBER), line.span)
+    for cells in stacks_in(writer, scope, line.place):
+        with writer.code.when(stacks.is_there(scope, value), span):
+            writer.keep(writer.op(ops.HAS_ROOM, Type.NUMBER, cells[-1], at=span), span)
+            for cell, above in reversed(list(zip(cells, [value, *cells], strict=False))):
+                put(writer, cell, above, span)
+
+
+def take_top(writer: Writer, scope: Scope, line: tree.TakeTop) -> None:
+    for cells in stacks_in(writer, scope, line.place):
+        for cell, below in zip(cells, [*cells[1:], number(0)], strict=True):
+            put(writer, cell, below, line.span)
 
 
 def show(writer: Writer, scope: Scope, line: tree.Show) -> None:
@@ -123,7 +151,8 @@ def fill(writer: Writer, scope: Scope, line: tree.Fill) -> None:
     filled, bit = read(program.filled, MYSELF), single(program, box, span)
     writer.code.emit(Tell(span, "fill", (box, points)))
     writer.set(program.filled, writer.op(ops.FILL, Type.BOXES, filled, bit, at=span), span)
-    writer.add_to(program.score, points, span)
+    if not writer.worked_score:
+        writer.add_to(program.score, points, span)
     for boxes, counter in program.counters.items():
         with writer.code.when(writer.op(ops.IN, Type.TRUTH, box, Const(Type.BOXES, boxes)), span):
             writer.add_to(counter, points, span)

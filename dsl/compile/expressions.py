@@ -3,7 +3,17 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from dicelang.dsl.compile import calls, combos, comparisons, loops, patterns, seating
+from dicelang.dsl.compile import (
+    calls,
+    combos,
+    comparisons,
+    decks,
+    hands,
+    loops,
+    patterns,
+    seating,
+    stacks,
+)
 from dicelang.dsl.compile.operators import combine, single
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.types import SETS, expect
@@ -20,6 +30,7 @@ from dicelang.dsl.core.values import (
     ROUND,
     SET_OF,
     THROWS,
+    UNKNOWN,
     WINNERS,
     YES,
     Const,
@@ -58,6 +69,7 @@ BUILT_IN: dict[str, tuple[Callable[[Scope], Expr], str]] = {
     "active": (_active, "the player whose turn it is, also while another is being asked"),
     "nobody": (lambda _: Const(Type.PLAYER, NOBODY), "no player"),
     "everyone": (lambda _: EVERYONE, "the players who are still in"),
+    "present": (lambda scope: scope.program.present, "everyone who is not sitting out"),
     "others": (lambda scope: _still_in_but(scope, scope.me), "everyone but me"),
     "team": (_team, "me and my partners, in or out"),
     "partners": (_partners, "the others in my team who are still in"),
@@ -89,6 +101,10 @@ def lower(scope: Scope, node: tree.Value) -> Expr:
             return patterns.literal(scope, node)
         case tree.Call():
             return calls.call(scope, node)
+        case tree.Deck():
+            return decks.start(scope, node)
+        case tree.Stack():
+            return stacks.layout(scope, node)[1]
         case tree.Over():
             return loops.over(scope, node)
         case tree.Filter():
@@ -171,6 +187,10 @@ def _declared(scope: Scope, node: tree.Name) -> Expr:
         case tree.Combos():
             hint = f"Write `{node.text}(hand)`, `hand makes {node.text}` or `hand has {node.text}`."
             raise mistake(node.span, f"`{node.text}` needs dice to look at", hint)
+        case tree.Hands():
+            return hands.asked_of(scope, node, "hand") or UNKNOWN
+        case Table(stacked=True):
+            raise mistake(node.span, f"`{node.text}` is a stack", stacks.HINT.format(node.text))
         case Table() | Lookup():
             hint = (
                 f"Write `{node.text}(...)` for one entry, or `total({node.text}(x) for x in ...)`."
@@ -216,6 +236,10 @@ def _range(scope: Scope, node: tree.Range) -> Expr:
     return scope.op(ops.RANGE, kind, low, high, at=node.span)
 
 
+def _is_empty(scope: Scope, node: tree.Value) -> bool:
+    return scope.value(node).type is Type.EMPTY
+
+
 def _compare(scope: Scope, node: tree.Comparison) -> Expr:
     left, sign, right = node.left, node.relation, node.right
     if sign in _POSITIVE:
@@ -229,6 +253,10 @@ def _compare(scope: Scope, node: tree.Comparison) -> Expr:
     if sign == "makes" or (sign == "has" and combos.named(scope, right)):
         dice = scope.value(left, Type.DICE)
         return combos.split(scope, "makes" if sign == "makes" else "has", right, dice)
+    if (cells := stacks.entries(scope, left)) and sign == "is" and _is_empty(scope, right):
+        return scope.op(ops.NOT, Type.TRUTH, cells[0])
+    if sign in ("in", "has") and (cells := stacks.entries(scope, right if sign == "in" else left)):
+        return stacks.has(scope, cells, scope.value(left if sign == "in" else right, Type.NUMBER))
     if sign == "is":
         a = scope.value(left)
         b = scope.value(right, *(() if a.type is Type.EMPTY else (a.type,)))
@@ -244,7 +272,7 @@ def _compare(scope: Scope, node: tree.Comparison) -> Expr:
         return comparisons.less(
             scope.program, number(0), scope.op(ops.COUNT, Type.NUMBER, whole, member)
         )
-    a, b = scope.value(left, Type.NUMBER), scope.value(right, Type.NUMBER)
+    a, b = hands.as_number(scope, left), hands.as_number(scope, right)
     if sign in (">", ">="):
         a, b = b, a
     order = comparisons.less if sign in ("<", ">") else comparisons.at_most

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from dicelang.dsl import limits
-from dicelang.dsl.compile import actions, calls, seating
+from dicelang.dsl.compile import actions, calls, seating, worked_score
 from dicelang.dsl.compile.operators import combine
 from dicelang.dsl.compile.thresholds import watching
 from dicelang.dsl.compile.writer import NO_ONE, Writer
@@ -88,11 +88,13 @@ class Flow:
             self.code.jump(label)
 
     def _reset(self, *scopes: str) -> None:
+        first = len(self.code.instructions)
         for var, start in self.program.starts.items():
             if var.scope in scopes:
                 self.code.emit(Set(None, var, None, start, role=Role.RESET))
         if "turn" in scopes:
             self.code.emit(Set(None, THROWS, None, number(0), role=Role.RESET))
+        worked_score.refresh(self.writer, first)
 
     @contextmanager
     def _unit(self, exits: dict[str, int], event: str = "") -> Iterator[None]:
@@ -115,7 +117,8 @@ class Flow:
         if self.lines.has(tree.LastRound):
             among = choose(Type.PLAYERS, read(LAST_ROUND), (among, read(OWED)))
         ordinary = seating.neighbour(self.program, after, among)
-        return choose(Type.PLAYER, self._truth(ops.IN, nominee, EVERYONE), (ordinary, nominee))
+        can_play = self._truth(ops.IN, nominee, self.program.present)
+        return choose(Type.PLAYER, can_play, (ordinary, nominee))
 
     def _pass_on(self, among: Expr) -> None:
         self.set(ME, self._following(among))
@@ -142,7 +145,7 @@ class Flow:
     def _over(self) -> None:
         self._go_if(self._too_few(), self.game_end)
         if self.lines.has(tree.LastRound):
-            gone = self.op(ops.WITHOUT, Type.PLAYERS, read(OWED), EVERYONE)
+            gone = self.op(ops.WITHOUT, Type.PLAYERS, read(OWED), self.program.present)
             self.set(OWED, self.op(ops.WITHOUT, Type.PLAYERS, read(OWED), gone))
             self._go_if(both(read(LAST_ROUND), self._truth(ops.NOT, read(OWED))), self.game_end)
 
@@ -159,9 +162,13 @@ class Flow:
         code.place(first)
         code.emit(Mark(None, "round"))
         self.set(ROUND, self.op(ops.ADD, Type.NUMBER, read(ROUND), number(1)))
+        worked_score.refresh(self.writer, len(code.instructions) - 1)
         self.set(OFFERED, self.any_action)
         code.emit(Tell(None, "round"))
         self._on("round start", {"round": self.round_end, "game": self.game_end})
+        if (present := self.program.present) is not EVERYONE:
+            with code.when(self._truth(ops.NOT, self._truth(ops.IN, MYSELF, present))):
+                self._pass_on(present)
 
     def _turn(self, entries: Sequence[int]) -> None:
         code, hooks = self.code, self.lines.hooks
@@ -197,14 +204,14 @@ class Flow:
                 self.set(OWED, combine(self.program, "-", read(OWED), MYSELF, None))
             if rest == closed:
                 code.jump(self.round_end)
-        among: Expr = EVERYONE
+        among = present = self.program.present
         if not self.lines.has(tree.OpenRounds):
             self.set(PLAYED, combine(self.program, "+", read(PLAYED), MYSELF, None))
-            among = self.op(ops.WITHOUT, Type.PLAYERS, EVERYONE, read(PLAYED))
+            among = self.op(ops.WITHOUT, Type.PLAYERS, present, read(PLAYED))
             unnamed = self._truth(ops.LESS, read(NEXT), number(0))
             self._go_if(both(self._truth(ops.NOT, among), unnamed), self.round_end)
         self._over()
-        self._pass_on(choose(Type.PLAYERS, self._truth(ops.NOT, among), (among, EVERYONE)))
+        self._pass_on(choose(Type.PLAYERS, self._truth(ops.NOT, among), (among, present)))
         code.jump(self.turn)
 
     def _round_end(self) -> None:
@@ -217,7 +224,7 @@ class Flow:
         if self.rounds is not None:
             self._go_if(self._truth(ops.AT_MOST, number(self.rounds), read(ROUND)), self.game_end)
         self._over()
-        self._pass_on(EVERYONE)
+        self._pass_on(self.program.present)
         code.jump(self.round)
 
     def _game_end(self) -> None:
@@ -229,7 +236,7 @@ class Flow:
         line = self.lines.single(tree.Winner)
         best: Expr = EVERYONE
         if line:
-            best = calls.top(self.writer.top, line.order)
+            best = calls.top(self.writer.top, line.order, EVERYONE)
         elif not self.lines.has(tree.Survivor):
             who = Local(Type.PLAYER)
             best = Fold(

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 from typing import Literal
 
+from dicelang.dsl import limits
+from dicelang.dsl.compile import made_dice, stacks
 from dicelang.dsl.compile.calls import THROUGH, built_in, rank
-from dicelang.dsl.compile.operators import summed
+from dicelang.dsl.compile.operators import summed, worth
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.types import SETS
 from dicelang.dsl.core import operations as ops
@@ -17,6 +19,7 @@ from dicelang.dsl.core.values import (
     Type,
     both,
     choose,
+    members,
     number,
     retype,
 )
@@ -83,7 +86,8 @@ def _how(node: tree.Over) -> str:
 def body_of(scope: Scope, node: tree.Over, member: Expr) -> Expr:
     """Return the value before `for`, for one member."""
     kind = Type.TRUTH if _how(node) in ("count", "any", "all") else Type.NUMBER
-    return scope.bind({node.member.key: member}).value(node.body, kind)
+    value = scope.bind({node.member.key: member}).value(node.body, kind)
+    return worth(scope.program, value) if node.name.key == "total" else value
 
 
 def gathered(scope: Scope, node: tree.Over, bodies: list[Expr]) -> Expr:
@@ -96,10 +100,62 @@ def gathered(scope: Scope, node: tree.Over, bodies: list[Expr]) -> Expr:
     return value
 
 
+def _one_by_one(scope: Scope, node: tree.Over, members: list[tuple[Expr, Expr]]) -> Expr:
+    """Write a loop out, for members that are each there only if a condition holds."""
+    absent = {"highest": -limits.NUMBER, "lowest": limits.NUMBER, "all": 1}.get(_how(node), 0)
+    bodies = [
+        choose(Type.NUMBER, is_there, (number(absent), body_of(scope, node, member)))
+        for member, is_there in members
+    ]
+    value = gathered(scope, node, bodies)
+    if _how(node) not in _EXTREMES:
+        return value
+    are_none = scope.op(ops.EQUAL, Type.TRUTH, value, number(absent))
+    return choose(Type.NUMBER, are_none, (value, number(0)))
+
+
+def _made_dice(scope: Scope, node: tree.Gathered) -> Expr:
+    whole, only = node.among, None
+    if isinstance(node.among, tree.Filter):
+        whole, only = node.among.among, node.among.condition
+    dice: list[Expr] = []
+    for member, count in _with_counts(scope, whole):
+        inner = scope.bind({node.member.key: member})
+        one = made_dice.die_for(scope, inner.value(node.body, Type.NUMBER), node.body.span)
+        if not isinstance(count, Const) and count.type is Type.NUMBER:
+            one = scope.op(ops.REPEAT, Type.DICE, one, count, at=node.span)
+        is_there = stacks.is_there(scope, count)
+        is_there = both(is_there, inner.value(only, Type.TRUTH)) if only else is_there
+        dice.append(choose(Type.DICE, is_there, (Const(Type.DICE, 0), one)))
+    return summed(scope.program, dice or [Const(Type.DICE, 0)], ops.JOIN)
+
+
+def _with_counts(scope: Scope, node: tree.Value) -> list[tuple[Expr, Expr]]:
+    """Return all that a set, a stack or some dice could hold, each with how often it is there."""
+    if cells := stacks.entries(scope, node):
+        return [(cell, stacks.is_there(scope, cell)) for cell in cells]
+    among = scope.value(node, *SETS, Type.DICE)
+    if among.type is Type.DICE:
+        return [(face, scope.op(ops.COUNT, Type.NUMBER, among, face)) for face in _faces(scope)]
+    kind = MEMBER.get(among.type, Type.UNKNOWN)
+    most = scope.program.seating.most if kind is Type.PLAYER else scope.program.most(among.type)
+    possible = members(among.value) if isinstance(among, Const) else range(most)
+    each = (Const(kind, member) for member in possible)
+    return [(member, scope.op(ops.IN, Type.TRUTH, member, among)) for member in each]
+
+
 def over(scope: Scope, node: tree.Over) -> Expr:
     """`total(body for member in among)` and the like, through a set or through dice."""
-    how = _how(node)
+    if isinstance(node, tree.Gathered):
+        return _made_dice(scope, node)
+    how, faces = _how(node), [face.value for face in _faces(scope)]
+    if cells := stacks.entries(scope, node.among):
+        return _one_by_one(scope, node, [(cell, stacks.is_there(scope, cell)) for cell in cells])
     among = scope.value(node.among, *SETS, Type.DICE)
+    fit_in_a_set = all(0 <= face <= limits.MEMBER for face in faces)
+    if among.type is Type.DICE and how in _EXTREMES and not fit_in_a_set:
+        counts = [(face, scope.op(ops.COUNT, Type.NUMBER, among, face)) for face in _faces(scope)]
+        return _one_by_one(scope, node, [(f, stacks.is_there(scope, n)) for f, n in counts])
     only = None
     if isinstance(node.among, tree.Filter) and among.type is Type.DICE and how not in _EXTREMES:
         among, only = scope.value(node.among.among), node.among.condition  # far less code

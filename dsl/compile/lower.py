@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from dicelang.dsl import limits
+from dicelang.dsl.analysis.writes import assigned
 from dicelang.dsl.compile import (
     actions,
     asking,
@@ -15,9 +16,13 @@ from dicelang.dsl.compile import (
     concealment,
     declarations,
     expressions,
+    hands,
+    made_dice,
     mixtures,
+    seating,
     statements,
     thresholds,
+    worked_score,
 )
 from dicelang.dsl.compile.code import Code
 from dicelang.dsl.compile.flow import Flow
@@ -31,9 +36,20 @@ from dicelang.dsl.compile.synonyms import check_explanations, synonyms
 from dicelang.dsl.compile.variants import MergedDeclarations
 from dicelang.dsl.compile.writer import Writer
 from dicelang.dsl.core.dice import WIDE
-from dicelang.dsl.core.instructions import Instruction, Set
+from dicelang.dsl.core.instructions import Instruction
 from dicelang.dsl.core.ruleset import Combos, Lookup, Name, Recipe, Ruleset, Table
-from dicelang.dsl.core.values import MYSELF, NO, PLAYING, UNKNOWN, Const, Expr, Type, number, read
+from dicelang.dsl.core.values import (
+    MYSELF,
+    NO,
+    PLAYING,
+    UNKNOWN,
+    Const,
+    Expr,
+    Type,
+    number,
+    read,
+    walk,
+)
 from dicelang.dsl.diagnostics import Diagnostic, RulesError, in_order, mistake, suggest
 from dicelang.dsl.source import Source, Span, fold
 from dicelang.dsl.syntax import tree
@@ -47,6 +63,7 @@ class _Plan(NamedTuple):
     reverses: bool  # whether the order of play can be turned round
     moves_seats: bool
     eliminates: bool
+    made_faces: tuple[int, ...]  # that dice made from values may show
 
 
 def lower(recipe: Recipe, files: Sequence[tuple[tree.Line, ...]]) -> Ruleset:
@@ -63,22 +80,27 @@ def with_scope(
         if not any(isinstance(line, tree.Game) for line in file):
             hint = 'Start the file with a line such as `game "My game"`.'
             lines.errors.append(Diagnostic(Span(source, 0, 0), "this game has no name", hint))
-        lines.lay(file)
+        lines.lay(file, recipe.edition)
     guess = _Plan(
         bits or WIDE,
         (),
         lines.has(tree.Reverse),
         lines.has(tree.SwapSeats, tree.SortSeats),
         lines.has(tree.Eliminate),
+        made_dice.ANY_FACE if made_dice.are_used(lines) else (),
     )
     rules, scope = _attempt(recipe, lines, guess)
-    changed = {step.var for step in rules.code if isinstance(step, Set) and step.span}
+    if guess.made_faces:
+        guess = guess._replace(made_faces=made_dice.faces_needed(rules))
+        rules, scope = _attempt(recipe, lines, guess)
+    changed = assigned(rules)
     plan = _Plan(
         bits or narrowest(rules),
         tuple(scope.program.counters),
         rules.reversed in changed,
         rules.moved in changed,
         PLAYING in changed,
+        guess.made_faces,
     )
     return (rules, scope) if plan == guess else _attempt(recipe, lines, plan)
 
@@ -99,7 +121,7 @@ def _assemble(recipe: Recipe, scope: Scope, plan: _Plan) -> Ruleset:
     for key, line in lines.doings.items():
         kind = "action" if isinstance(line, tree.Action) else "routine"
         names.doings[key] = Name(kind, line.name.text, line, line.name.span, [])
-    options = declarations.declare_all(scope, dict(recipe.options), plan.bits)
+    options = declarations.declare_all(scope, dict(recipe.options), plan.bits, plan.made_faces)
     for boxes in plan.counters:
         cards.counter(program, boxes)
     if plan.reverses:
@@ -107,8 +129,12 @@ def _assemble(recipe: Recipe, scope: Scope, plan: _Plan) -> Ruleset:
     if plan.moves_seats:
         program.moved = program.variable("seats moved", Type.NUMBER, number(0), per_player=True)
 
+    with report.noting():
+        seating.sit_out(scope)
     writer = Writer(scope, file, Code(Span(file, 0, 0)), statements.block)
     rounds, scorecards, groups = None, [], []
+    with report.noting():
+        worked_score.declare(writer)
     with report.noting():
         if length := lines.single(tree.Length):
             rounds = scope.number(length.rounds)
@@ -130,6 +156,7 @@ def _assemble(recipe: Recipe, scope: Scope, plan: _Plan) -> Ruleset:
     flow.write()
     winner = lines.single(tree.Winner)
     standing = calls.rank(scope, winner.order[0]) if winner else read(program.score, MYSELF)
+    shapes_of_hands = tuple(hands.shown(scope, line) for line in lines.each(tree.Hands))
     _check_the_rest(writer, flow)
     other_words = synonyms(scope, file)
     check_explanations(scope, file)
@@ -142,7 +169,10 @@ def _assemble(recipe: Recipe, scope: Scope, plan: _Plan) -> Ruleset:
         _check_new_options(scope, file)
     report.finish()
     mixtures.conceal_kinds(program, code, moves)
-    faces = [side.face or 0 for side in program.packing.sides]
+    inputs = [each.inputs for each in code] + [each.inputs for each in moves]
+    values = walk(*(value for each in inputs for value in each))
+    has_sets_of_faces = any(value.type is Type.FACES for value in values)
+    faces = [side.face or 0 for side in program.packing.sides if has_sets_of_faces]
     title, about = lines.single(tree.Game), lines.single(tree.About)
     assert title
     return Ruleset(
@@ -176,6 +206,8 @@ def _assemble(recipe: Recipe, scope: Scope, plan: _Plan) -> Ruleset:
         survivor_wins=lines.has(tree.Survivor),
         standing=standing,
         payoff=flow.payoff(),
+        present=program.present,
+        hands=shapes_of_hands,
         low_wins=winner is not None and winner.order[0].extreme == "lowest",
         wide_sets=max(len(program.boxes) - 1, len(program.words) - 1, *faces) > limits.MEMBER,
         declarations=lines.all(),

@@ -10,7 +10,7 @@ from dicelang.dsl.syntax import tree
 from dicelang.dsl.syntax.parser import RESERVED
 
 # A line stands for what it gives when it is written out, afresh at each use.
-Meaning = Expr | Var | Table | Lookup | tree.Define | tree.Ranking | tree.Combos
+Meaning = Expr | Var | Table | Lookup | tree.Define | tree.Ranking | tree.Combos | tree.Hands
 
 
 @dataclass(eq=False)

@@ -13,6 +13,9 @@ from dicelang.dsl.core.values import (
     Operation,
     Particular,
     Type,
+    choose,
+    number,
+    retype,
     walk,
 )
 from dicelang.dsl.diagnostics import mistake
@@ -33,7 +36,9 @@ def combine(program: Program, sign: str, a: Expr, b: Expr, at: Span | None) -> E
     if a.type in NUMERIC and b.type in NUMERIC:
         if sign == "/" and at and isinstance(b, Const) and at.text.rstrip().endswith(("/ 0", "/0")):
             raise mistake(at, "this divides by zero")
-        return program.op(_ARITHMETIC[sign], Type.NUMBER, a, b, at=at)
+        return program.op(
+            _ARITHMETIC[sign], Type.NUMBER, worth(program, a), worth(program, b), at=at
+        )
     if sign == "*" and Type.DICE in (a.type, b.type) and (a.type in NUMERIC or b.type in NUMERIC):
         return program.op(
             ops.REPEAT, Type.DICE, *((a, b) if a.type is Type.DICE else (b, a)), at=at
@@ -58,6 +63,33 @@ def combine(program: Program, sign: str, a: Expr, b: Expr, at: Span | None) -> E
     raise mistake(at, f"cannot {_ARITHMETIC[sign].name} {a.type} and {b.type}", hint)
 
 
+def worth(program: Program, value: Expr) -> Expr:
+    """Return the number that a face counts as in a sum. Any other value is returned as it is."""
+    if value.type is not Type.FACE or not program.worths:
+        return value
+    counted = retype(value, Type.NUMBER)
+    for face, points in program.worths.items():
+        is_it = program.op(ops.EQUAL, Type.TRUTH, value, number(face))
+        counted = choose(Type.NUMBER, is_it, (counted, number(points)))
+    return counted
+
+
+def with_worths(program: Program, total: Expr, dice: Expr) -> Expr:
+    """Correct a total of faces for those that count as another number."""
+    for face, points in program.worths.items():
+        count = program.op(ops.COUNT, Type.NUMBER, dice, number(face))
+        change = program.op(ops.MULTIPLY, Type.NUMBER, count, number(points - face))
+        total = program.op(ops.ADD, Type.NUMBER, total, change)
+    return total
+
+
+def as_dice(program: Program, value: Expr, at: Span) -> Expr:
+    """A face or a card stands for one die that shows it, where dice are moved."""
+    return (
+        program.op(ops.DIE_SHOWING, Type.DICE, value, at=at) if value.type is Type.FACE else value
+    )
+
+
 def part_of(program: Program, dice: Expr, part: Expr, at: Span | None) -> Expr:
     """Where kinds of dice are mixed, `[6]` means whichever die shows a 6."""
     fixed = (
@@ -66,9 +98,14 @@ def part_of(program: Program, dice: Expr, part: Expr, at: Span | None) -> Expr:
         and program.packing.faces(part.value)
     )
     named = any(isinstance(each, Op) and each.operation is ops.DIE_SHOWING for each in walk(part))
-    if len(program.packing.kinds) > 1 and (fixed or named):
+    if len(program.packing.kinds) > 1 and (fixed or named) and _share_a_face(program):
         return program.op(ops.LIKE, Type.DICE, dice, part, at=at)
     return part
+
+
+def _share_a_face(program: Program) -> bool:
+    faces = [side.face for side in program.packing.sides if side.face is not None]
+    return len(set(faces)) < len(faces)
 
 
 def as_set(program: Program, value: Expr, at: Span | None) -> Expr:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from dicelang.dsl import limits
-from dicelang.dsl.compile import comparisons
+from dicelang.dsl.compile import comparisons, made_dice
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.types import fits, nothing
 from dicelang.dsl.core import operations as ops
@@ -71,17 +71,17 @@ def shape(scope: Scope, node: tree.Pattern, wild: tree.Wild | None = None) -> Sh
         if isinstance(value, Const):
             items.append(value.value)
             continue
-        assert isinstance(face, tree.Name)
-        if not value and (name := scope.names.values.get(face.key)) and name.kind != "face":
-            message = f"`{face.text}` could be any face, or the {name.kind} at {name.span}"
+        key = face.key if isinstance(face, tree.Name) else face.wording
+        if not value and (name := scope.names.values.get(key)) and name.kind != "face":
+            message = f"`{face.wording}` could be any face, or the {name.kind} at {name.span}"
             raise mistake(face.span, message, f"Give the {name.kind} a longer name.")
-        if face.key not in locals_:
-            local = locals_[face.key] = Local(Type.FACE)
+        if key not in locals_:
+            local = locals_[key] = Local(Type.FACE)
             if value:
                 where = both(where, scope.op(ops.EQUAL, Type.TRUTH, local, value))
             else:
-                letters[face.key] = local
-        items.append(locals_[face.key])
+                letters[key] = local
+        items.append(locals_[key])
     pattern = Pattern(
         faces=tuple(item for item in items if isinstance(item, int)),
         letters=tuple(Counter(item for item in items if isinstance(item, Local)).items()),
@@ -102,7 +102,9 @@ def wild_face(scope: Scope, wild: tree.Wild | None) -> int | None:
     return face if any(side.face == face for side in scope.program.packing.sides) else None
 
 
-def _face(scope: Scope, node: tree.Name | tree.Number) -> Expr:
+def _face(scope: Scope, node: tree.Name | tree.Number | tree.Call) -> Expr:
+    if isinstance(node, tree.Call):
+        return scope.value(node, Type.FACE)
     if isinstance(node, tree.Name):
         known = node.key in scope.locals or node.key in scope.names.meanings
         if not known and len(set(node.key)) < len(node.key) <= 6:
@@ -147,7 +149,10 @@ def literal(scope: Scope, node: tree.Pattern) -> Expr:
     if pattern.sides:
         raise mistake(node.span, "only some of these dice have a kind", "Give it for all, or none.")
     dice, *others = (
-        scope.op(ops.DIE_SHOWING, Type.DICE, _face(scope, f), at=f.span) for f in plain
+        made_dice.die_for(scope, _face(scope, face), face.span)
+        if isinstance(face, tree.Call)
+        else scope.op(ops.DIE_SHOWING, Type.DICE, _face(scope, face), at=face.span)
+        for face in plain
     )
     for other in others:
         dice = scope.op(ops.JOIN, Type.DICE, dice, other, at=node.span)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from dicelang.dsl.compile import seating, tables
+from dicelang.dsl.compile import seating, stacks, tables
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.types import expect
 from dicelang.dsl.compile.writer import NO_ONE, Writer
 from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.ruleset import Table
-from dicelang.dsl.core.values import MYSELF, UNKNOWN, Expr, Read, Type, Var, read
+from dicelang.dsl.core.values import MYSELF, UNKNOWN, Expr, Read, Type, Var, number, read
 from dicelang.dsl.diagnostics import mistake
 from dicelang.dsl.source import Span
 from dicelang.dsl.syntax import tree
@@ -47,7 +47,25 @@ def places(writer: Writer, scope: Scope, node: tree.Value, *kinds: Type) -> Iter
         index = writer.keep(index, node.span)
     for who in _owners(writer, owner, cells[0].per_team, node.span):
         for at in writer.cases(index, len(cells), node.span) if index else range(len(cells)):
-            yield read(cells[at], who, node.span)
+            if not cells[at].hole:
+                yield read(cells[at], who, node.span)
+            elif index:  # No set has a member at this place, so this is the fault of no entry.
+                nowhere = writer.op(ops.PLACE, Type.NUMBER, number(0), number(0), at=node.span)
+                writer.keep(nowhere, node.span)
+
+
+def stacks_in(writer: Writer, scope: Scope, node: tree.Value) -> Iterator[list[Read]]:
+    """What a loop over this writes runs for each owner's stack, given as its cells from the top."""
+    if not (table := stacks.named(scope, node)):
+        hint = "Declare it like this: `player has pile = stack of 21 to 36`."
+        raise mistake(node.span, f"`{node.wording}` is not a stack", hint)
+    owner = scope.me
+    if isinstance(node, tree.Owned):
+        owner = scope.value(node.owner, Type.PLAYER, Type.PLAYERS)
+        if not table.cells[0].per_player:
+            raise mistake(node.span, f"`{table.name}` does not belong to a player")
+    for who in _owners(writer, owner, table.cells[0].per_team, node.span):
+        yield [read(cell, who, node.span) for cell in table.cells]
 
 
 def _variables(scope: Scope, node: tree.Value) -> tuple[tuple[Var, ...], Expr | None]:

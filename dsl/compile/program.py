@@ -8,7 +8,7 @@ from dicelang.dsl.compile.variants import Row
 from dicelang.dsl.core.dice import Packing
 from dicelang.dsl.core.operations import apply
 from dicelang.dsl.core.ruleset import Box, Seating
-from dicelang.dsl.core.values import FLOW, Const, Expr, Operation, Type, Var
+from dicelang.dsl.core.values import EVERYONE, FLOW, Const, Expr, Operation, Type, Var
 from dicelang.dsl.source import Span
 from dicelang.dsl.syntax import tree
 
@@ -36,6 +36,8 @@ class Program:
     counters: dict[int, Var] = field(default_factory=dict)  # running totals of sets of boxes
     reversed: Var | None = None  # as in Ruleset
     moved: Var | None = None
+    present: Expr = EVERYONE  # as in Ruleset
+    worths: dict[int, int] = field(default_factory=dict)  # of faces that count as another number
     finished: bool = False  # no variable can be added
     score: Var = field(init=False)
     filled: Var = field(init=False)

@@ -156,7 +156,7 @@ class _Pools:
         return isinstance(node, tree.Dice)
 
     def lower(self, scope: Scope, node: tree.Value) -> Expr:
-        if isinstance(node, tree.Over) and self._throws(node.body):
+        if type(node) is tree.Over and self._throws(node.body):
             return self._pass_by_pass(scope, node)
         if isinstance(node, tree.Filter) and self._throws(node.condition):
             hint = "Put the dice before `for`: `count(f > total(d6) for f in 3d6)`."

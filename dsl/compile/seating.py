@@ -8,6 +8,7 @@ from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.ruleset import Seating, Teams
 from dicelang.dsl.core.values import (
+    EVERYONE,
     SEATS,
     Expr,
     Fold,
@@ -138,3 +139,17 @@ def neighbour(
     if not program.reversed:
         return one_way(usual)
     return choose(Type.PLAYER, read(program.reversed), (one_way(usual), one_way(not usual)))
+
+
+def sit_out(scope: Scope) -> None:
+    """Work out who is present. If all who are still in would sit out, none of them does."""
+    if not (line := scope.names.lines.single(tree.SitOut)):
+        return
+    who = Local(Type.PLAYER)
+    sits_out = scope.of(who).value(line.condition, Type.TRUTH)
+    if secret := next((var for var in sits_out.reads if var.seen), None):
+        message = f"everyone can see who sits out, so that cannot depend on `{secret.name}`"
+        raise mistake(line.condition.span, message, "Keep it in a variable that is no secret.")
+    plays = scope.op(ops.NOT, Type.TRUTH, sits_out)
+    scope.program.present = Fold(Type.PLAYERS, "top", who, EVERYONE, plays, limits.PLAYERS)
+    scope.known.clear()

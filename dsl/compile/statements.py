@@ -4,7 +4,16 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
-from dicelang.dsl.compile import actions, asking, calls, chance, effects, loops, patterns
+from dicelang.dsl.compile import (
+    actions,
+    asking,
+    calls,
+    chance,
+    effects,
+    loops,
+    patterns,
+    worked_score,
+)
 from dicelang.dsl.compile.operators import single
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.types import SETS
@@ -48,7 +57,10 @@ def block(writer: Writer, scope: Scope, lines: Sequence[tree.Statement]) -> None
             elif chain:
                 _if(writer, scope, chain)
             else:
+                start = len(writer.code.instructions)
                 _LOWERINGS[type(line)](writer, scope, line)
+                if not isinstance(line, tree.Do | tree.Ask | tree.Nesting):
+                    worked_score.refresh(writer, start)
 
 
 def _chain(lines: Sequence[tree.Statement], start: int) -> list[Clause]:
@@ -186,6 +198,8 @@ _LOWERINGS: dict[type[tree.Statement], Callable[[Writer, Scope, Any], None]] = {
     tree.Subtract: effects.change,
     tree.Remove: effects.change,
     tree.Move: effects.move,
+    tree.Put: effects.put_on,
+    tree.TakeTop: effects.take_top,
     tree.Show: effects.show,
     tree.Fill: effects.fill,
     tree.Say: effects.say,

@@ -2,11 +2,24 @@
 
 from collections.abc import Sequence
 
+from dicelang.dsl import limits
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.types import expect
 from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.ruleset import Axis, Lookup, Table
-from dicelang.dsl.core.values import MEMBER, Const, Expr, Type, Var, choose, members, number, read
+from dicelang.dsl.core.values import (
+    MEMBER,
+    NO,
+    YES,
+    Const,
+    Expr,
+    Type,
+    Var,
+    choose,
+    members,
+    number,
+    read,
+)
 from dicelang.dsl.diagnostics import mistake
 from dicelang.dsl.syntax import tree
 
@@ -45,8 +58,10 @@ def position(scope: Scope, axes: Sequence[Axis], call: tree.Call, keys: Sequence
     found: Expr = number(0)
     for each, key, node in zip(axes, keys, call.arguments, strict=True):
         expect(key, node, each.type)
-        every = Const(Type.NUMBERS, sum(1 << member for member in each.members))
-        place = scope.op(ops.PLACE, Type.NUMBER, every, key, at=call.span)
+        first = min(each.members) if max(each.members) > limits.MEMBER else 0  # as for cards
+        every = Const(Type.NUMBERS, sum(1 << member - first for member in each.members))
+        shifted = scope.op(ops.SUBTRACT, Type.NUMBER, key, number(first)) if first else key
+        place = scope.op(ops.PLACE, Type.NUMBER, every, shifted, at=call.span)
         written_out = isinstance(node, tree.Number | tree.Name) and isinstance(key, Const)
         if written_out and not isinstance(place, Const) and not _is_local(scope, node):
             raise mistake(
@@ -75,3 +90,9 @@ def entry(scope: Scope, table: Table | Lookup, call: tree.Call, keys: Sequence[E
         entries = tuple(read(cell, scope.me, call.span) for cell in table.cells)
     at = position(scope, axes, call, keys)
     return at if at.type is Type.UNKNOWN else choose(entries[0].type, at, entries)
+
+
+def is_no_hole(scope: Scope, table: Table, call: tree.Call) -> Expr:
+    """Return whether the entry that a call names is there to be changed."""
+    at = position(scope, table.axes, call, [scope.value(key) for key in call.arguments])
+    return choose(Type.TRUTH, at, tuple(NO if cell.hole else YES for cell in table.cells))

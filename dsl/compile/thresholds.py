@@ -43,6 +43,9 @@ def declare(scope: Scope, line: tree.Threshold) -> Threshold:
     personal = [var for var in holds.reads if var.per_player]
     if isinstance(reached, Var):  # a team crosses its own threshold once, not once for each player
         reached.per_team = bool(personal) and all(var.per_team for var in personal)
+        reached.per_team |= bool(line.for_the_team)
+    if line.for_the_team and not scope.program.seating.teams:
+        scope.report.note(line.span, "this game has no teams", "Add a line such as `teams of 2`.")
     return Threshold(
         name=line.name.text,
         kind=_KINDS[type(consequence)],

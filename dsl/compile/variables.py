@@ -5,7 +5,7 @@ from math import prod
 from typing import Any
 
 from dicelang.dsl import limits
-from dicelang.dsl.compile import tables
+from dicelang.dsl.compile import stacks, tables
 from dicelang.dsl.compile.places import name_in
 from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.types import fits
@@ -18,7 +18,13 @@ from dicelang.dsl.syntax import tree
 
 def declare(scope: Scope, line: tree.Variable) -> None:
     name, program = line.name, scope.program
-    axes = tuple(tables.axis(scope, index.member.text, index.among) for index in line.indexes)
+    wholes = [i.among.among if isinstance(i.among, tree.Filter) else i.among for i in line.indexes]
+    pairs = zip(line.indexes, wholes, strict=True)
+    axes = tuple(tables.axis(scope, index.member.text, whole) for index, whole in pairs)
+    if isinstance(line.start, tree.Stack):
+        if axes:
+            raise mistake(tree.across(line.indexes), "a table cannot hold stacks", "Name each one.")
+        axes = (stacks.layout(scope, line.start)[0],)
     if len(axes) > 2 or prod(len(axis.members) for axis in axes) > limits.CELLS:
         hint = f"The limit is {limits.CELLS} entries, and two `for each`."
         scope.report.note(tree.across(line.indexes), "this table is too large", hint)
@@ -26,14 +32,17 @@ def declare(scope: Scope, line: tree.Variable) -> None:
     cells = []
     for keys in product(*(axis.members for axis in axes)):
         own = zip(line.indexes, axes, keys, strict=False)
-        start = _start(scope.bind({i.member.key: Const(a.type, key) for i, a, key in own}), line)
+        inner = scope.bind({i.member.key: Const(a.type, key) for i, a, key in own})
+        start = _start(inner, line)
         words = ", ".join(_spelt(scope, *each) for each in zip(axes, keys, strict=True))
         cells.append(_variable(scope, line, f"{name.text}({words})" if axes else name.text, start))
+        only = (index.among for index in line.indexes if isinstance(index.among, tree.Filter))
+        cells[-1].hole = not all(inner.constant(each.condition, Type.TRUTH).value for each in only)
     var = cells[0]
     if axes:
-        scope.names.declare(
-            "table", name, line, Table(name.text, _label(scope, line), axes, tuple(cells))
-        )
+        is_stack = isinstance(line.start, tree.Stack)
+        table = Table(name.text, _label(scope, line), axes, tuple(cells), is_stack)
+        scope.names.declare("table", name, line, table)
     else:
         var.label = _label(scope, line)
         scope.names.declare("variable", name, line, var)
@@ -59,16 +68,7 @@ def fold_constants(scope: Scope) -> None:
 
 
 def _targets(line: tree.Node) -> tuple[tree.Value, ...]:
-    match line:
-        case tree.Set() | tree.Add() | tree.Subtract() | tree.Remove() | tree.Reset() | tree.Show():
-            return (line.place,)
-        case tree.Move():
-            return (line.source, line.target)
-        case tree.Draw():
-            return (line.bag, line.target)
-        case tree.Throw():
-            return (line.source or line.dice,)
-    return ()
+    return (line.place,) if isinstance(line, tree.Show) else tree.targets(line)
 
 
 def _spelt(scope: Scope, axis: Axis, member: int) -> str:

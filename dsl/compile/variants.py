@@ -12,7 +12,8 @@ from dicelang.dsl.syntax import tree
 
 _Line = TypeVar("_Line", bound=tree.Line)
 Named = tree.Option | tree.Die | tree.Choices | tree.Variable | tree.Table | tree.Define
-Valued = Named | tree.Categories | tree.Combos | tree.Threshold | tree.Ranking
+Listing = tree.Categories | tree.Combos | tree.Hands | tree.Cards
+Valued = Named | Listing | tree.Threshold | tree.Ranking
 
 EVENTS = (
     *(f"{period} {edge}" for period in ("game", "round", "turn") for edge in ("start", "end")),
@@ -23,6 +24,8 @@ _SINGLES: dict[type[tree.Line], str] = {
     tree.Game: "game",
     tree.About: "about",
     tree.Players: "players",
+    tree.SitOut: "players sit out",
+    tree.ScoreIs: "score is",
     tree.Teams: "teams",
     tree.OpenRounds: "round goes on",
     tree.Length: "game ends after",
@@ -135,7 +138,7 @@ class MergedDeclarations:
         only_asked = self.asked - {name.key for node in thens for name in node.actions or ()}
         return [line for line in self.each(tree.Action) if line.name.key not in only_asked]
 
-    def lay(self, file: tuple[tree.Line, ...]) -> None:
+    def lay(self, file: tuple[tree.Line, ...], edition: int) -> None:
         """Add one file. Its drops come first, wherever they stand."""
         self.files += [line.span.source for line in file[:1]]
         self.tests = tuple(line for line in file if isinstance(line, tree.Test | tree.ExpectScore))
@@ -145,7 +148,7 @@ class MergedDeclarations:
         for line in file:
             if key := _SINGLES.get(type(line)):
                 self._check_twice(self.singles.get(key), line, key)
-                self.singles[key] = line
+                self.singles[key] = _over(self.singles.get(key), line) if edition > 1 else line
             elif isinstance(line, tree.Hook):
                 self._hook(line)
             elif isinstance(line, tree.Doing):
@@ -191,6 +194,9 @@ class MergedDeclarations:
             line = replace(line, dice=line.dice or old.dice)
         elif isinstance(old, tree.Categories) and isinstance(line, tree.Categories):
             line = replace(line, dice=line.dice or old.dice, layout=line.layout or old.layout)
+        elif isinstance(old, tree.Cards) and isinstance(line, tree.Cards) and not line.numbers:
+            cards = {card.name.key: card for card in (*old.body, *line.body)}
+            line = replace(line, numbers=old.numbers, body=tuple(cards.values()))
         self._put(self.values, line)
         if isinstance(line, tree.Categories | tree.Combos):
             rows = self.rows.setdefault(key, {})
@@ -227,6 +233,15 @@ class MergedDeclarations:
             elif table is self.doings:
                 self.hooks.pop(f"before {last.key}", None)
                 self.hooks.pop(f"after {last.key}", None)
+
+
+def _over(old: tree.Line | None, new: tree.Line) -> tree.Line:
+    """A `players` line keeps what it does not mention of the base's direction and first throw."""
+    if not isinstance(old, tree.Players) or not isinstance(new, tree.Players):
+        return new
+    said = {type(part) for part in new.seating}
+    said |= {tree.ReadAsDigits} if tree.FirstBy in said else set()
+    return replace(new, seating=(*new.seating, *(p for p in old.seating if type(p) not in said)))
 
 
 def _is_same_kind(old: Valued, new: Valued) -> bool:

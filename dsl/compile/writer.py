@@ -38,6 +38,7 @@ class Writer:
     taken: set[int] = field(default_factory=set)  # the exits that something leaves by
     origins: dict[Var, Read] = field(default_factory=dict)
     counts: dict[tree.AtMost, Var] = field(default_factory=dict)
+    worked_score: Expr | None = None  # ME's, if a `score is` line gives it
     asking: int = 0  # how many `ask`s this stands in
 
     def __post_init__(self) -> None:

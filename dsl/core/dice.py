@@ -19,11 +19,19 @@ WIDE = limits.DICE.bit_length()
 
 @dataclass(frozen=True)
 class Die:
-    """A kind of die. `sides` may repeat a face; `labels` spells the faces that have names."""
+    """A kind of die. `sides` may repeat a face; `labels` spells the faces that have names.
+
+    A card is a kind with one face, which it always shows. Its `deck` is the name of its set, and
+    `about` is what is printed on it. A `made` kind only lends faces to dice made from values.
+    """
 
     name: str
     sides: tuple[int, ...]
     labels: Mapping[int, str]
+    deck: str = ""
+    copies: int = 0
+    about: str = ""
+    made: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +52,11 @@ class Packing:
         self.kinds, self.bits = tuple(kinds), bits
         self.capacity = min(limits.DICE, 2**bits - 1)
         pairs = [(die, face) for die in kinds for face in (None, *sorted(set(die.sides)))]
+        pairs = [(die, face) for die, face in pairs if face is not None or not die.deck]
         self.sides = tuple(Side(*pair, 1 << bits * index) for index, pair in enumerate(pairs))
         self._units = {(side.die.name, side.face): side.unit for side in self.sides}
+        self._units |= {(s.die.name, None): s.unit for s in self.sides if s.die.deck}
+        self.thrown_kinds = tuple(die for die in kinds if not die.deck and not die.made)
         self._known: dict[int, tuple[Side, ...]] = {}
 
     def unit(self, die: Die, face: int | None = None) -> int:
@@ -111,7 +122,8 @@ class Packing:
     def throws(self, dice: int) -> Iterator[tuple[int, int]]:
         """Every way that the dice can fall, and in how many of the equally likely throws."""
         counts = Counter(side.die.name for side in self.each(dice))
-        for falls in product(*(self._falls(die, counts[die.name]) for die in self.kinds)):
+        kinds = (die for die in self.kinds if die.name in counts)
+        for falls in product(*(self._falls(die, counts[die.name]) for die in kinds)):
             yield sum(fall for fall, _ in falls), prod(ways for _, ways in falls)
 
     def draws(self, bag: int, count: int) -> Iterator[tuple[int, int]]:

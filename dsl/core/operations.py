@@ -52,6 +52,15 @@ AT_MOST = Operation("<=", lambda _, a, b: int(a <= b), monotone=(-1, 1))
 NOT = Operation("not", lambda _, a: int(not a))
 
 
+def _has_room(_: Packing, bottom: int) -> int:
+    require(not bottom, "this stack is full")
+    return 0
+
+
+# It is a fault unless the last place of a stack is empty.
+HAS_ROOM = Operation("has room", _has_room, can_fault=True)
+
+
 # ---- Sets
 
 

@@ -15,6 +15,7 @@ from dicelang.dsl.syntax.parser import parse_value
 
 Setting = int | bool | str
 Text = tuple[str | Expr, ...]  # a message, with values to be filled in
+EDITION = 2
 BOT_LEVELS = ("random", "casual", "best")  # which no strategy may be called
 
 
@@ -24,6 +25,9 @@ class Recipe:
 
     sources: tuple[Source, ...]
     options: tuple[tuple[str, Setting], ...] = ()
+    # In edition 1 of the language, a variant's `players` line forgets its base's direction and
+    # first throw. Games that were saved with it still play so.
+    edition: int = EDITION
 
 
 @dataclass(frozen=True)
@@ -86,6 +90,7 @@ class Pick:
     among: tuple[Expr, ...]
     weights: tuple[int, ...] = ()  # for a list: in how many throws each constant comes up
     secret: bool = False  # the others hear that it was made, but not what it is
+    lying_in: Expr | None = None  # for one card, the cards that it is picked from
 
     @property
     def concealed(self) -> bool:
@@ -222,12 +227,16 @@ class Axis(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """A variable for each member of one or two sets. In `cells` the last axis changes fastest."""
+    """A variable for each member of one or two sets. In `cells` the last axis changes fastest.
+
+    A stack is `stacked`: its cells go from the top down, and those below its bottom hold 0.
+    """
 
     name: str
     label: str | None
     axes: tuple[Axis, ...]
     cells: tuple[Var, ...]
+    stacked: bool = False
 
 
 class Lookup(NamedTuple):
@@ -299,6 +308,8 @@ class Ruleset:
     survivor_wins: bool
     standing: Expr  # ME's place in the race: the winner has the highest
     payoff: Expr  # ME's share of WHOLE_WIN, once the game is over; 0 for all if nobody wins
+    present: Expr  # the players who are still in and are not sitting out
+    hands: tuple[tuple[str, Expr, Expr], ...]  # each `hands` line's name, dice and hand, for ME
     low_wins: bool
     wide_sets: bool  # some set does not fit in 63 bits
     declarations: tuple[tree.Line, ...]  # the lines in force, after `based on`
@@ -323,6 +334,18 @@ class Ruleset:
     def dice(self) -> tuple[Var, ...]:
         """The places that hold dice between moves."""
         return tuple(var for var in self.variables if var.type is Type.DICE and var.declared)
+
+    @cached_property
+    def beside(self) -> Mapping[str, frozenset[str]]:
+        """For each kind of die, the kinds that can lie in one place with it."""
+        places = [var.kinds for var in self.variables if var.kinds]
+        return {
+            die.name: frozenset().union(*(kinds for kinds in places if die.name in kinds))
+            for die in self.packing.kinds
+        }
+
+    def holds_cards(self, var: Var) -> bool:
+        return any(die.deck and die.name in var.kinds for die in self.packing.kinds)
 
     @cached_property
     def has_bags(self) -> bool:

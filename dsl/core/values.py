@@ -74,6 +74,8 @@ class Var:
     per_team: bool = False  # each player's is kept the same as their partners'
     bag: bool = False  # dice are drawn from it, so they lie in it with no faces
     span: Span | None = None
+    kinds: frozenset[str] = frozenset()  # of the dice or cards that it can ever hold
+    hole: bool = False  # It is a gap in its table, and never changes.
     declared: bool = False  # The author declared it with `has`; the compiler makes the others.
 
 

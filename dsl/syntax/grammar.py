@@ -14,7 +14,7 @@ from dicelang.dsl.cache import cache_folder
 GRAMMAR = (Path(__file__).parent.parent / "grammar.lark").read_text("utf-8")
 # The rules at which parsing can start: one for each kind of line, a lone value and a question.
 STARTS = ["declaration", "statement", "box", "combo", "habit", "step", "explanation"]
-STARTS += ["value", "question"]
+STARTS += ["hand", "card", "value", "question"]
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 

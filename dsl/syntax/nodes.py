@@ -33,6 +33,14 @@ def _over(
     return tree.Over(span, name, body, member, _filter(member, among))
 
 
+def _gathered(span: Span, body: tree.Value, member: tree.Name, among: tree.Value) -> tree.Node:
+    return tree.Gathered(span, tree.Name(span, "["), body, member, _filter(member, among))
+
+
+def _card(span: Span, name: tree.Name, copies: Any, _: str, values: Any, text: Any) -> tree.Node:
+    return tree.Card(span, name, copies, values or (), text)
+
+
 def _those(span: Span, kept: tree.Name, member: tree.Name, among: tree.Value) -> tree.Node:
     found = _filter(member, among)
     if kept.key != member.key or not isinstance(found, tree.Filter):
@@ -47,6 +55,10 @@ _IRREGULAR: dict[str, Callable[..., tree.Node]] = {
     "sum": _arithmetic,
     "product": _arithmetic,
     "over": _over,
+    "gathered": _gathered,
+    "index": lambda span, member, among: tree.Index(span, member, _filter(member, among)),
+    "weighted_face": lambda span, face, weight: tree.MarkedFace(span, face, None, weight),
+    "card": _card,
     "for_each": lambda span, it, among, *rest: tree.ForEach(span, it, _filter(it, among), *rest),
     "those": _those,
     "both": lambda span, *parts: tree.Both(span, parts),

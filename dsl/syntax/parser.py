@@ -26,6 +26,7 @@ RESERVED = frozenset({"also", "else", "if", "no", "not", "or", "some", "then", "
 # With a blank before its bracket, `while (x > 3)` is the statement. This list is closed too.
 _BRACKETED = frozenset({"eliminate", "fill", "reset", "throw", "while"})
 _BLOCKS = {"categories": "box", "combos": "combo", "strategy": "habit", "test": "step"}
+_BLOCKS |= {"hands": "hand", "cards": "card"}
 _END = "$END"  # Lark's name for the end of the input.
 
 
@@ -131,13 +132,27 @@ def _terminal(tokens: list[Token], index: int, parser: InteractiveParser) -> lar
     word, expected = fold(text), parser.choices()
     keyword = keywords().get(word)
     if kind == "SIGN":
-        kind = keyword or "SIGN"
+        kind = "_GATHER" if text == "[" and _holds_a_loop(tokens[index:]) else keyword or "SIGN"
+    elif word == "weight" and [each.kind for each in tokens[index + 1 : index + 2]] != ["NUMBER"]:
+        pass  # Without a number after it, it is a face of that name.
     elif kind == "NAME" and word == "no" and "NONE" in expected:
         kind = "NONE"
     elif kind == "NAME" and keyword and keyword in expected:
         is_routine = "NAME" in expected and word not in RESERVED and _is_call(tokens[index:])
         kind = "NAME" if is_routine else keyword
     return lark.Token(kind, text, start_pos=span.start, end_pos=span.end)
+
+
+def _holds_a_loop(tokens: list[Token]) -> bool:
+    """Whether the square bracket that these tokens start with has `for NAME in` directly inside."""
+    depth = 0
+    for at, token in enumerate(tokens):
+        if token.kind == "SIGN":
+            depth += (token.text in "([{") - (token.text in ")]}")
+        words = [fold(each.text) for each in tokens[at : at + 3 : 2] if each.kind == "NAME"]
+        if depth == 0 or (depth == 1 and words == ["for", "in"]):
+            return depth == 1
+    return False
 
 
 def _is_call(tokens: list[Token]) -> bool:
@@ -160,4 +175,4 @@ def _accepted_after(tokens: list[Token], count: int, start: str) -> set[str]:
     for index in range(count):
         parser.feed_token(_terminal(tokens, index, parser))
     spellings = {name: word for word, name in keywords().items()} | {_END: typos.END, "NONE": "no"}
-    return {spellings.get(name, name) for name in parser.accepts()}
+    return {spellings.get(name, name) for name in parser.accepts() - {"_GATHER"}}

@@ -89,7 +89,7 @@ class Side(Node):
 
 @dataclass(frozen=True, eq=False)
 class Pattern(Value):
-    faces: tuple[Name | Number | Side, ...]
+    faces: tuple["Name | Number | Side | Call", ...]
     more: bool  # it ends in `...`
 
 
@@ -112,6 +112,10 @@ class Over(Value):
     body: Value
     member: Name
     among: Value
+
+
+class Gathered(Over):
+    """`[body for member in among]`: a die for each value that is not 0."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -194,6 +198,22 @@ class Range(Value):
 
 
 @dataclass(frozen=True, eq=False)
+class Stack(Value):
+    """`stack of members`, as a variable's start."""
+
+    word: Name
+    members: Value
+
+
+@dataclass(frozen=True, eq=False)
+class Deck(Value):
+    """`every cards` or `no cards`, as a variable's start."""
+
+    word: Name | str
+    cards: Name
+
+
+@dataclass(frozen=True, eq=False)
 class Rank(Node):
     """`highest score`."""
 
@@ -270,6 +290,17 @@ class Draw(Statement):
     count: Value
     bag: Value
     target: Value
+
+
+@dataclass(frozen=True, eq=False)
+class Put(Statement):
+    value: Value
+    place: Value
+
+
+@dataclass(frozen=True, eq=False)
+class TakeTop(Statement):
+    place: Value
 
 
 @dataclass(frozen=True, eq=False)
@@ -480,9 +511,65 @@ class Option(Line):
 
 
 @dataclass(frozen=True, eq=False)
+class MarkedFace(Node):
+    """A face that counts as the number `worth`, or comes up `weight` times as often."""
+
+    face: Name | Number
+    worth: Number | None
+    weight: Number | None
+
+
+@dataclass(frozen=True, eq=False)
 class Die(Line):
     name: Name
-    faces: tuple[Name | Number, ...] | Range
+    faces: tuple[Name | Number | MarkedFace, ...] | Range
+
+
+@dataclass(frozen=True, eq=False)
+class Card(Line):
+    name: Name
+    copies: Value | None
+    values: tuple[Value, ...]
+    text: Text | None
+
+
+@dataclass(frozen=True, eq=False)
+class Cards(Line):
+    """`numbers` names the numbers that each card has."""
+
+    name: Name
+    numbers: tuple[Name, ...] | None
+    body: tuple[Card, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Hand(Line):
+    name: Name
+    condition: Value
+    pay: Value | None
+    tie_break: Value | None
+
+
+@dataclass(frozen=True, eq=False)
+class Hands(Line):
+    name: Name
+    dice: Name
+    order: Literal["best first", "worst first"] | None
+    body: tuple[Hand, ...] = ()
+
+    @property
+    def best_first(self) -> tuple[Hand, ...]:
+        return self.body[::-1] if self.order == "worst first" else self.body
+
+
+@dataclass(frozen=True, eq=False)
+class ScoreIs(Line):
+    value: Value
+
+
+@dataclass(frozen=True, eq=False)
+class SitOut(Line):
+    condition: Value
 
 
 @dataclass(frozen=True, eq=False)
@@ -625,6 +712,7 @@ class GameOver(Node):
 @dataclass(frozen=True, eq=False)
 class Threshold(Line):
     name: Name
+    for_the_team: str | None
     condition: Value
     consequence: Unlocks | Bonus | LastRound | GameOver
 
@@ -773,6 +861,20 @@ Doing = Action | Routine
 Nesting = (
     If | ElseIf | Else | While | ForEach | Hook | Doing
 )  # the lines with statements under them
+
+
+def targets(line: Node) -> tuple[Value, ...]:
+    """Return the places that a statement names in order to change them."""
+    match line:
+        case Set() | Add() | Subtract() | Remove() | Reset() | Put() | TakeTop():
+            return (line.place,)
+        case Move():
+            return (line.source, line.target)
+        case Draw():
+            return (line.bag, line.target)
+        case Throw():
+            return (line.source or line.dice,)
+    return ()
 
 
 def phrase(words: tuple[Name, ...]) -> str:

@@ -20,7 +20,7 @@ DECLARATIONS = _by_first_word("declaration", "explanation")
 STATEMENTS = _by_first_word("statement")
 _EXAMPLES = {"declaration": DECLARATIONS, "statement": STATEMENTS, "step": _by_first_word("step")}
 # These kinds of line start with an author's name, so each has one example.
-_ROWS = {rule: grammar.examples(rule)[0] for rule in ("box", "combo", "habit")}
+_ROWS = {rule: grammar.examples(rule)[0] for rule in ("box", "combo", "habit", "hand", "card")}
 # The declarations that start with these words have statements under them.
 TAKE_STATEMENTS = ("action", "to", "on", "before", "after")
 _KINDS = {"NAME": "a name", "NUMBER": "a number", "DICE": "dice", "TEXT": "text in double quotes"}
@@ -53,6 +53,7 @@ _GUESSES = {
         "a game ends on a condition by a threshold",
         "Write it like this: threshold finish: score >= 100 ends the game",
     ),
+    r"^take (?!the\b)\S+$": ("only the top of a stack is taken", "Write `subtract` or `remove`."),
     r"^\S+ wins?$": ("winning ends the game", "Write `end game, me wins`."),
     r"^repeat \S+$": ("there is no `repeat`", "Write `for each time in 1 to 3`, or `while ...`."),
     r"\bmy \S+$": ("a variable is mine unless it says whose", "Leave out `my`."),
@@ -75,7 +76,7 @@ _GUESSES = {
     r"^winner is (highest|lowest)$": ("a winner has a score", "Write `winner has highest score`."),
 }
 _VERBS = {"roll": "throw", "reroll": "throw", "print": "say", "elif": "else if", "when": "if"}
-_VERBS |= {"otherwise": "else", "reveal": "show", "take": "subtract", "give": "add"}
+_VERBS |= {"otherwise": "else", "reveal": "show", "give": "add"}
 
 
 def explain_slip(tokens: list[Token], index: int, accepted: set[str], start: str) -> Diagnostic:
@@ -98,7 +99,7 @@ def explain_slip(tokens: list[Token], index: int, accepted: set[str], start: str
         message = f"a line cannot start with `{tokens[0].span.text}` here"
         return Diagnostic(tokens[0].span, message, "Did you mean `explain`?")
     if not at_end and _is_calculation_in_pattern(tokens, index):
-        hint = "Write each face as a number or a name, as in `[1 2 a]`. Nothing is worked out here."
+        hint = "Write each face as a number or a name, as in `[1 2 a]`, or `[... for n in 1 to 5]`."
         return Diagnostic(span, "only faces go in square brackets", hint)
     if examples and first not in examples and index <= opening + 1:
         return _bad_opening(tokens[opening:], examples)
@@ -141,7 +142,7 @@ def _is_misspelt_explanation(tokens: list[Token], examples: dict[str, str]) -> b
 
 
 def _is_calculation_in_pattern(tokens: list[Token], index: int) -> bool:
-    """Tell whether the token at `index` tries to work out a face, as in `[t(1) t(2)]`."""
+    """Tell whether the token at `index` tries to work out a face, as in `[n + 1]`."""
     is_operator = tokens[index].kind == "SIGN" and tokens[index].text in ("(", "+", "*", "/", "'s")
     is_closed_later = any(token.span.text == "]" for token in tokens[index:])
     return index > 0 and is_operator and is_closed_later and _unclosed(tokens[:index]).text == "["

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from dicelang.dsl.analysis.liveness import SIZE, SpecialisedRules, liveness
+from dicelang.dsl.analysis.liveness import SIZE, Live, liveness
 from dicelang.dsl.core.ruleset import Action, Ruleset
 from dicelang.dsl.core.values import LAST_ROUND, ME, PC, ROUND, Type
 from dicelang.dsl.diagnostics import DicelangError, listed
@@ -154,7 +154,7 @@ def _at_stake(view: View) -> Iterator[str]:
 
 
 @lru_cache(maxsize=32)
-def _what_matters(rules: Ruleset, actions: frozenset[Action]) -> list[SpecialisedRules]:
+def _what_matters(rules: Ruleset, actions: frozenset[Action]) -> list[Live]:
     return liveness(rules, {"over": rules.payoff.reads}, True, actions)
 
 

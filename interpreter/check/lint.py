@@ -23,6 +23,8 @@ _UNUSED = (
     "combos",
     "card",
     "choices",
+    "hands",
+    "deck",
 )
 
 _CHANGES = (tree.Set, tree.Reset, tree.Add, tree.Subtract, tree.Remove)
@@ -78,7 +80,7 @@ def _kinds_in_use(rules: Ruleset) -> set[str]:
         for node in written
         if isinstance(node, tree.Pattern)
         for face in node.faces
-        if not isinstance(face, tree.Side)
+        if isinstance(face, tree.Number | tree.Name)
     }
     kinds = {side.die.name for each in dice for side in rules.packing.each(each)}
     for face in faces:
@@ -121,7 +123,12 @@ def _unthrown(rules: Ruleset) -> Iterator[Finding]:
     if not thrown:
         given -= drawn
     for var in rules.dice:
-        if var.span and var in asked - given and not rules.packing.faces(start_of(rules, var)):
+        if (
+            var.span
+            and var in asked - given
+            and not rules.holds_cards(var)
+            and not rules.packing.faces(start_of(rules, var))
+        ):
             hint = f"Until `throw {var.name}`, they show no faces and their total is 0."
             yield warning("never thrown", var.span, f"`{var.name}` is never thrown", hint)
 

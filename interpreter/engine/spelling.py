@@ -37,7 +37,12 @@ class Speller:
         """
         if side.face is None and self.rules.has_bags:
             return side.die.name
-        others = self.rules.packing.sides if among is None else among
+        beside = self.rules.beside.get(side.die.name) or {k.name for k in self.rules.packing.kinds}
+        others = (
+            [s for s in self.rules.packing.sides if s.die.name in beside]
+            if among is None
+            else among
+        )
         shared = any(each.face == side.face and each.die is not side.die for each in others)
         return f"{side.die.name}:{side.label}" if shared and side.face is not None else side.label
 

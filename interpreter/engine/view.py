@@ -244,7 +244,7 @@ class View:
             found["teams"] = [
                 [self.players[seat] for seat in team] for team in teams.of(len(seats))
             ]
-        if rules.packing.kinds[1:]:
+        if rules.packing.thrown_kinds[1:]:
             found["kinds"] = self._kinds(None)
         return found
 
@@ -263,7 +263,7 @@ class View:
         for box in (box for box in rules.boxes if box.used):
             written = box.entries[: self.read(box.used, seat)] if box.used else ()
             found.setdefault("entries", {})[box.name] = [self.read(each, seat) for each in written]
-        if rules.packing.kinds[1:]:
+        if rules.packing.thrown_kinds[1:]:
             found["kinds"] = self._kinds(seat)
         return found
 
@@ -280,9 +280,14 @@ class View:
         unknown = var.conceals == "all" and not self.knows(var, seat)
         return None if unknown else self.speller.plain(var.type, self.read(var, seat))
 
-    def _entries(self, table: Table, seat: int | None) -> dict[str, Any]:
+    def _entries(self, table: Table, seat: int | None) -> dict[str, Any] | list[Plain]:
+        if table.stacked:
+            held = (
+                cell for cell in table.cells if self.read(cell, seat) or not self.knows(cell, seat)
+            )
+            return [self._plain(cell, seat) for cell in held]
         keys = [[self.speller.word(axis.type, key) for key in axis.members] for axis in table.axes]
-        values = (self._plain(cell, seat) for cell in table.cells)
+        values = (None if cell.hole else self._plain(cell, seat) for cell in table.cells)
         if keys[1:]:
             return {row: {column: next(values) for column in keys[1]} for row in keys[0]}
         return dict(zip(keys[0], values, strict=True))

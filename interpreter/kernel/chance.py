@@ -29,8 +29,8 @@ def below(out: Function, generator: str, bound: Value) -> Value:
 def throw(out: Function, hands: Encoding, generator: str, hand: Value) -> Value:
     """The open hand, with a random face on each die that has none."""
     thrown = out.cell(hand, hands.row_type)
-    for kind, blank in enumerate(hands.blanks):
-        sides = hands.landings(kind)
+    for kind in hands.thrown:
+        blank, sides = hands.blanks[kind], hands.landings(kind)
         with out.counting(0, hands.count(out, hand, blank)):
             way = below(out, generator, len(sides))
             if sides == list(range(sides[0], sides[-1] + 1)):

@@ -22,7 +22,7 @@ from dicelang.dsl.core.values import (
     walk,
 )
 from dicelang.dsl.source import Span
-from dicelang.interpreter.kernel import faces, questions
+from dicelang.interpreter.kernel import callbacks, faces
 from dicelang.interpreter.kernel.assembly import Function, NoKernel, Value
 from dicelang.interpreter.kernel.layout import NO_ANSWER
 
@@ -35,7 +35,7 @@ _TESTS = {"is": "eq", "<": "slt", "<=": "sle", "not": "eq"}
 class Expressions:
     """`span` is the place to blame for a fault in an expression that has none of its own."""
 
-    def __init__(self, rules: Ruleset, out: Function, asked: questions.Asked) -> None:
+    def __init__(self, rules: Ruleset, out: Function, asked: callbacks.Asked) -> None:
         self.rules, self.pack, self.out, self.asked = rules, rules.packing, out, asked
         self.span: Span | None = None
         self.known: dict[Expr, Value] = {}
@@ -277,7 +277,7 @@ class Expressions:
             with out.unless(out.test("eq", self(value.where))):
                 found, before = self(value.body), out.load(best)
                 out.store(best, out.select(out.test("sgt", found, before), found, before))
-            out.leave_if(out.test("slt", way, questions.MORE) if value.used else "true", done)
+            out.leave_if(out.test("slt", way, callbacks.MORE) if value.used else "true", done)
             out.add_to(place, 1)
         with out.unless(out.test("ne", out.load(best), NO_ANSWER)):
             out.store(best, self(value.otherwise))

@@ -35,6 +35,8 @@ class Encoding(ABC):
             [at for at, side in enumerate(pack.sides) if side.die is die] for die in pack.kinds
         ]
         self.blanks = [sides[0] for sides in self.kinds]
+        # A card is never thrown: its one side stands for its blank too.
+        self.thrown = [kind for kind, die in enumerate(pack.kinds) if not die.deck]
         self.by_face = {  # the sides that show each face, from the lowest up
             face: [side for side, shown in enumerate(self.faces) if shown == face]
             for face in sorted({face for face in self.faces if face is not None})
@@ -119,6 +121,8 @@ class Encoding(ABC):
         return self.op(out, "and", hand, self.each_of(sides, self.count_mask))
 
     def showing(self, out: Function, hand: Value, face: Value) -> Value:
+        if isinstance(face, int):
+            return self.only(out, hand, self.by_face.get(face, ()))
         mask = self.each_of(())
         for each, sides in self.by_face.items():
             own = self.each_of(sides, self.count_mask)
@@ -126,8 +130,9 @@ class Encoding(ABC):
         return self.op(out, "and", hand, mask)
 
     def unthrown(self, out: Function, hand: Value) -> Value:
-        lifted = self.each_of(())
-        for sides in self.kinds:
+        cards = {sides[0] for kind, sides in enumerate(self.kinds) if kind not in self.thrown}
+        lifted = self.only(out, hand, cards)
+        for sides in (self.kinds[kind] for kind in self.thrown):
             size = self.size(out, self.only(out, hand, sides))
             lifted = self.op(out, "add", lifted, self.times(out, self.each_of(sides[:1]), size))
         return lifted

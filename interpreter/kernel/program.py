@@ -16,7 +16,7 @@ from dicelang.dsl.core.ruleset import Action, Habit, Pick, Ruleset
 from dicelang.dsl.core.values import OFFERED, PC, SEATS, SPENT, Read, Split, Type
 from dicelang.dsl.source import Span
 from dicelang.interpreter.engine.machine import ENDLESS, STUCK, TOO_MANY_MOVES
-from dicelang.interpreter.kernel import chance, counts, layout, questions
+from dicelang.interpreter.kernel import callbacks, chance, counts, layout
 from dicelang.interpreter.kernel.assembly import Faults, Function, NoKernel, Value
 from dicelang.interpreter.kernel.expressions import Expressions
 from dicelang.interpreter.kernel.hands import Encoding
@@ -32,7 +32,7 @@ declare i64 @llvm.ctlz.i64(i64, i1)
 class Program(NamedTuple):
     text: str
     faults: list[tuple[str, Span | None]]
-    asked: questions.Asked
+    asked: callbacks.Asked
 
 
 def tallies(rules: Ruleset) -> list[tuple[str, str]]:
@@ -59,8 +59,8 @@ def write(rules: Ruleset, hands: Encoding) -> Program:
     if rules.wide_sets:
         raise NoKernel(f"it has more than {limits.MEMBER + 1} boxes or choices, or a higher face")
     faults: Faults = {}
-    asked = questions.Asked(hands)
-    texts = [_SUPPORT, questions.LOOK_UP, hands.support, *chance.hand_functions(hands)]
+    asked = callbacks.Asked(hands)
+    texts = [_SUPPORT, callbacks.LOOK_UP, hands.support, *chance.hand_functions(hands)]
     for name in ("run", "playout", "start", "standing", "payoff", "strategy", "draw"):
         out = Function(name, faults)
         writer = _Writer(rules, out, Expressions(rules, out, asked), name == "playout")
@@ -231,14 +231,18 @@ class _Writer:
     def _throw(self, at: int, step: Throw) -> None:
         out, hands = self.out, self.value.hands
         hand = self.value.hand(step.place)
-        with out.unless(hands.is_empty(out, hands.only(out, hand, hands.blanks))):
+        with out.unless(
+            hands.is_empty(
+                out, hands.only(out, hand, [hands.blanks[kind] for kind in hands.thrown])
+            )
+        ):
             if self.auto:
                 self._step(at)
                 thrown = chance.throw(out, hands, self.random, hand)
                 out.store(self.value.place(step.place), hands.close(out, thrown))
             else:
-                for kind, blank in enumerate(hands.blanks):
-                    with out.unless(out.test("eq", hands.count(out, hand, blank))):
+                for kind in hands.thrown:
+                    with out.unless(out.test("eq", hands.count(out, hand, hands.blanks[kind]))):
                         self._wait(at, step.place, kind)
 
     def _draw(self, at: int, step: Draw) -> None:

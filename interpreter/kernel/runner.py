@@ -23,6 +23,7 @@ from dicelang.interpreter.kernel import layout, program, store
 from dicelang.interpreter.kernel.assembly import NoKernel
 from dicelang.interpreter.kernel.counts import Counts
 from dicelang.interpreter.kernel.expressions import ASKED, OUTGROWN
+from dicelang.interpreter.kernel.fields import Fields
 from dicelang.interpreter.kernel.hands import Encoding, Outgrown
 from dicelang.interpreter.kernel.ranks import Ranks
 from dicelang.interpreter.kernel.store import Array
@@ -66,6 +67,9 @@ def _kernel_for(rules: Ruleset) -> "Kernel | str":
         if _as_plain(rules) or counts.capacity >= ROOM_TO_GROW or not grows(rules):
             with suppress(Outgrown):
                 return _tried(Kernel(rules, counts))
+        if any(die.deck for die in rules.packing.kinds):
+            with suppress(Outgrown):
+                return _tried(Kernel(rules, Fields(rules.packing)))
         return _tried(Kernel(rules, Ranks(rules.packing)))
     except NoKernel as refusal:
         return str(refusal)

@@ -5,13 +5,15 @@ tags and repeated keys are refused or ignored instead of obeyed.
 """
 
 import re
+from dataclasses import replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import yaml
 
 from dicelang.dsl import limits
 from dicelang.dsl.compile.options import spell
-from dicelang.dsl.core.ruleset import Recipe
+from dicelang.dsl.core.ruleset import EDITION, Recipe, Seating
 from dicelang.dsl.diagnostics import DicelangError, RulesError, suggest
 from dicelang.dsl.loader import build
 from dicelang.dsl.source import Source, decode, fold, printable
@@ -21,7 +23,7 @@ from dicelang.interpreter.play.levels import LEVELS, levels_of
 from dicelang.interpreter.play.players import seated
 from dicelang.interpreter.play.table import Table, repeat
 
-VERSION = 2  # the highest that is known; a game is written in the lowest that can hold it
+VERSION = 3  # the highest that is known; a game is written in the lowest that can hold it
 BYTES = 20_000_000
 _FIELDS = ["dicelang_save", "game", "players", "bots", "first", "seed", "manual_dice", "practice"]
 _FIELDS += ["options", "rules", "steps"]
@@ -56,9 +58,12 @@ def _dump(data: object, flow: bool | None) -> bytes:
 
 def heading(table: Table) -> bytes:
     game, recipe = table.game, table.game.rules.recipe
-    plain = not table.notes and all(level in LEVELS for level in table.bots.values())
+    # Formats 1 and 2 hold edition 1 of the language, which is mostly the same as the latest.
+    is_latest = recipe.edition > 1 and len(recipe.sources) > 1
+    is_latest = is_latest and _seating_in_edition_1(recipe) != game.rules.seating
+    plain = not (is_latest or table.notes) and all(bot in LEVELS for bot in table.bots.values())
     fields: dict[str, object] = {
-        "dicelang_save": 1 if plain else 2,
+        "dicelang_save": 1 if plain else 3 if is_latest else 2,
         "game": game.rules.title,
         "players": list(game.players),
         "bots": table.bots,
@@ -75,6 +80,11 @@ def heading(table: Table) -> bytes:
     rules = [{"name": printable(source.name), "text": source.text} for source in recipe.sources]
     files = _dump({"rules": rules}, False).removesuffix(b"...\n")
     return _dump(fields, None) + more + files + b"steps:\n"
+
+
+@lru_cache(maxsize=8)
+def _seating_in_edition_1(recipe: Recipe) -> Seating:
+    return build(replace(recipe, edition=1)).seating
 
 
 def line(step: Step) -> bytes:
@@ -240,7 +250,7 @@ def _table(top: _Item) -> Table:
     options = tuple((name, _string(item)) for name, item in _fields(fields["options"]).items())
     place = fields["options"]
     try:
-        rules = build(Recipe(sources, options))
+        rules = build(Recipe(sources, options, 1 if _number(version) < 3 else EDITION))
         place = fields["players"]
         players = list(map(_string, _list(place)))
         first = next((_among(item, *players) for item in _list(fields["first"])), None)

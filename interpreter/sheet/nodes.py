@@ -156,17 +156,3 @@ def key_of(place: tree.Node) -> str:
         case tree.Again():
             return key_of(place.dice)
     return ""
-
-
-def targets(line: tree.Node) -> tuple[tree.Value, ...]:
-    """The places that a statement names in order to change them."""
-    match line:
-        case tree.Set() | tree.Add() | tree.Subtract() | tree.Remove() | tree.Reset():
-            return (line.place,)
-        case tree.Move():
-            return (line.source, line.target)
-        case tree.Draw():
-            return (line.bag, line.target)
-        case tree.Throw():
-            return (line.source or line.dice,)
-    return ()

@@ -1,4 +1,4 @@
-"""SymbolTable in words: variables, players, dice, sets and numbers. Conditions are in `clauses.py`.
+"""Things in words: variables, players, dice, sets and numbers. Conditions are in `clauses.py`.
 
 A value that is too involved to stand inside a sentence is given a name there: see `terms.py`.
 """

@@ -32,7 +32,6 @@ from dicelang.interpreter.sheet.nodes import (
     is_truth,
     key_of,
     statements,
-    targets,
     within,
 )
 from dicelang.interpreter.sheet.symbols import SymbolTable
@@ -71,7 +70,7 @@ class SpecialisedRules:
             self.moves = {key: moves[key] for key in self.offers.playable}
             self._changes: dict[str, list[tree.Statement]] = {}
             for line in self.statements():
-                for key in dict.fromkeys(map(key_of, targets(line))):
+                for key in dict.fromkeys(map(key_of, tree.targets(line))):
                     self._changes.setdefault(key, []).append(line)
             if not (unchanging := dict(self._unchanging())):
                 break
@@ -202,7 +201,7 @@ class SpecialisedRules:
     def _statement(self, line: tree.Statement, at: Context) -> Block:
         if isinstance(line, tree.Say | tree.DoNothing):
             return ()
-        if any(key_of(place) in self.rewrite.settled for place in targets(line)):
+        if any(key_of(place) in self.rewrite.settled for place in tree.targets(line)):
             return ()
         match line:
             case tree.Do():
@@ -228,7 +227,7 @@ class SpecialisedRules:
                 return (self._parts(line, at), *after)
         plain = self._parts(line, at)
         idle = isinstance(plain, tree.Add | tree.Subtract) and is_number(plain.value, 0)
-        return () if idle and self.things.type(targets(plain)[0]) is Type.NUMBER else (plain,)
+        return () if idle and self.things.type(tree.targets(plain)[0]) is Type.NUMBER else (plain,)
 
     def _parts(self, line: tree.Statement, at: Context) -> tree.Statement:
         """The same line with each of its values rewritten, those in a reason too."""
@@ -285,7 +284,7 @@ class SpecialisedRules:
     def _left_alone(self, lines: Sequence[tree.Node]) -> list[str]:
         """The names whose meaning these lines cannot change."""
         things = self.things
-        changed = {key_of(place) for line in lines for place in targets(line)} | {"score"}
+        changed = {key_of(place) for line in lines for place in tree.targets(line)} | {"score"}
         if any(isinstance(line, tree.Ask) for line in lines):
             return []
         if any(isinstance(line, tree.Throw) for line in lines):

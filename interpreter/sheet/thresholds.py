@@ -10,7 +10,7 @@ from dicelang.dsl.syntax import tree
 from dicelang.interpreter.engine.scoring import combo_examples
 from dicelang.interpreter.sheet.clauses import Words
 from dicelang.interpreter.sheet.english import Precedence, quoted, sentence
-from dicelang.interpreter.sheet.nodes import is_number, is_truth, key_of, statements, targets
+from dicelang.interpreter.sheet.nodes import is_number, is_truth, key_of, statements
 from dicelang.interpreter.sheet.specialised import SpecialisedRules
 from dicelang.interpreter.sheet.values import Context
 
@@ -68,7 +68,7 @@ def _may_come_and_go(live: SpecialisedRules, line: tree.Threshold) -> bool:
     """Whether one move changes what the condition reads in more ways than one."""
     read = {key_of(node) for node in live.rewrite(line.condition, Context()).walk()} - {""}
     for move in live.moves.values():
-        changes = [s for s in statements(move.body) if read & set(map(key_of, targets(s)))]
+        changes = [s for s in statements(move.body) if read & set(map(key_of, tree.targets(s)))]
         if len({type(each) for each in changes}) > 1:
             return True
     return False

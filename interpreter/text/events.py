@@ -59,8 +59,9 @@ def _event(speller: Speller, item: news.News) -> Event | None:
             text = f"{name} throws {what}{_for_entry(speller, item.slot)}."
             return Event("throw", name, text, () if unseen else dice)
         case news.Drawn():
+            pieces = ("card", "cards") if speller.rules.holds_cards(item.bag) else ("die", "dice")
             dice = tuple(speller.dice(item.dice))
-            what = " ".join(dice) if item.in_full else counted(len(dice), "die", "dice")
+            what = " ".join(dice) if item.in_full else counted(len(dice), *pieces)
             text = f"{name} draws {what} from the {_label(item.bag)}."
             return Event("draw", name, text, dice if item.in_full else ())
         case news.Sealed():

@@ -100,7 +100,7 @@ def read_throw(pack: Packing, text: str, due: Sequence[Die]) -> int:
 
 def read_draw(pack: Packing, text: str, bag: int, count: int) -> int:
     """The kinds of the dice that were drawn: `green green red`, `2 green 1 red` or `g g r`."""
-    kinds, dice, times = {fold(die.name): die for die in pack.kinds}, list[Die](), 1
+    kinds, dice, times = {fold(die.name): die for die in pack.kinds if not die.made}, list[Die](), 1
     wanted = f"type the kinds of the {counted(count, 'die', 'dice')} drawn"
     for word in words(text):
         found = [name for name in kinds if name == word] or [n for n in kinds if n.startswith(word)]

@@ -41,8 +41,28 @@ def value_of(view: View, var: Var, seat: int | None = None) -> str:
         return view.speller.phrase(var.type, view.read(var, seat)) if known else "?"
     sides = sides_of(view, var, seat)
     if sides and (var.bag or not view.knows(var, seat) or sides[-1].face is None):
-        return counted(len(sides), "die", "dice")
-    return " ".join(map(view.speller.side, sides))
+        return counted(len(sides), *(("card",) if view.rules.holds_cards(var) else ("die", "dice")))
+    return (", " if view.rules.holds_cards(var) else " ").join(map(view.speller.side, sides))
+
+
+def _stacks(view: View, seat: int | None) -> Iterator[Fact]:
+    """A player's stacks, or with None the shared ones."""
+    for table in (each for each in view.rules.tables if each.stacked and each.label):
+        if table.cells[0].per_player != (seat is not None):
+            continue
+        if not view.knows(table.cells[0], seat):
+            yield Fact(f"{table.label}: ?")
+        elif held := [value_of(view, cell, seat) for cell in table.cells if view.read(cell, seat)]:
+            under = f", over {' '.join(held[1:])}" if held[1:] else ""
+            yield Fact(f"{table.label}: {held[0]} on top{under}")
+
+
+def _hands(view: View, seat: int) -> Iterator[Fact]:
+    for _, dice, hand in view.rules.hands:
+        is_own = any(var.per_player for var in dice.reads) or seat == view.active
+        lying = None if view.unseen(hand, seat) or not is_own else view.value(dice, seat)
+        if lying and not view.rules.packing.waiting(lying):
+            yield Fact(view.speller.phrase(Type.WORD, view.value(hand, seat) or 0))
 
 
 # ---- Players
@@ -74,6 +94,9 @@ def _own_facts(view: View, seat: int) -> Iterator[Fact]:
             yield from [Fact(var.label)] * view.read(var, seat)
         elif (dice != [] or var.seen or var.bag) and (value := value_of(view, var, seat)):
             yield Fact(f"{var.label}: {value}")
+    if not (view.value(rules.present) or 0) >> seat & 1:
+        yield Fact("sitting out")
+    yield from (*_stacks(view, seat), *_hands(view, seat))
     for threshold in rules.thresholds:
         progress, title = progress_of(view, threshold, seat), spaced(threshold.name)
         if rules.cards and threshold.kind == "bonus":
@@ -102,7 +125,7 @@ def facts_of(view: View) -> Iterator[Fact]:
         waiting = len(rules.packing.waiting(view.read(var)))
         if waiting and var.label and not var.seen:
             yield Fact(f"{counted(waiting, 'die', 'dice')} to throw")
-    yield from _shared(view)
+    yield from (*_shared(view), *_stacks(view, None))
     for threshold in (each for each in rules.thresholds if not _is_own(each)):
         progress = progress_of(view, threshold, view.turn)
         if progress and not view.read(threshold.reached) and progress[0] < progress[1]:

@@ -73,7 +73,11 @@ def _tables(view: View) -> Iterator[Grid]:
     """Tables of single values over the same set share a grid, to be read against each other."""
     together: dict[tuple[str, ...], list[Table]] = {}
     for table in view.rules.tables:
-        if not table.label or (table.cells[0].type is Type.DICE and not table.cells[0].per_player):
+        if (
+            not table.label
+            or table.stacked
+            or (table.cells[0].type is Type.DICE and not table.cells[0].per_player)
+        ):
             continue
         if table.axes[1:]:
             yield from _two_ways(view, table)
@@ -139,7 +143,9 @@ def _cells(view: View, table: Table, seat: int) -> list[Cell]:
     found = []
     for at, var in enumerate(table.cells):
         value = view.read(var, seat)
-        if var.type is Type.DICE and value:
+        if var.hole:
+            found.append(Cell("hole"))
+        elif var.type is Type.DICE and value:
             found.append(Cell("written", value_of(view, var, seat), moves.get(at)))
         elif not view.knows(var, seat) and var.type is not Type.DICE:
             found.append(Cell("written", "?", moves.get(at)))

@@ -29,6 +29,7 @@ class Die:
     face: str | None  # None if it is unseen or has not been thrown
     pips: int | None  # if the face is drawn with them
     kind: str  # empty if it is a secret
+    card: str | None = None  # for a card, its numbers and text
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Panel:
 class Cell:
     """`move` picks this cell. An `offer` shows what it would write there."""
 
-    kind: Literal["open", "offer", "written", "progress", "total"]
+    kind: Literal["open", "offer", "written", "progress", "total", "hole"]
     text: str = ""
     move: str | None = None
     before: str = ""  # what is written already in a box that has room for more

@@ -18,7 +18,8 @@ def die_of(view: View, side: Side) -> Die:
     spotted = side.label == str(side.face) and max(side.die.sides) <= 6
     face = None if side.face is None else side.label
     pips = side.face if spotted and side.face in range(1, 7) else None
-    return Die(view.speller.side(side), face, pips, side.die.name)
+    card = side.die.about if side.die.deck else None
+    return Die(view.speller.side(side), face, pips, side.die.name, card)
 
 
 def places_of(view: View) -> list[Var]:
@@ -47,7 +48,7 @@ def _dice(view: View, var: Var) -> list[Die]:
     dice = [die_of(view, side) for side in sides_of(view, var, view.seat)]
     if var.conceals == "faces" or view.knows(var, view.seat):
         return dice
-    return [Die("?", None, None, "") for _ in dice]
+    return [Die("?", None, None, "", "" if view.rules.holds_cards(var) else None) for _ in dice]
 
 
 def _owner(view: View, var: Var) -> str:
@@ -82,16 +83,18 @@ def combos_in(view: View, split: Split, dice: int) -> str:
 def due_of(view: View) -> Due | None:
     if view.awaiting != "dice":
         return None
-    kinds, dice = view.rules.packing.kinds, counted(view.dice, "die", "dice")
+    kinds, dice = view.rules.packing.thrown_kinds, counted(view.dice, "die", "dice")
     place = view.due_place
     if place is None:
         faces = [str(face + 1) for face in range(view.rules.seating.opener[1])]
         return Due(f"{view.player} throws {dice} for who starts", [faces] * view.dice)
     if view.drawing:
-        names = [die.name for die in kinds]
+        names = [die.name for die in view.rules.packing.kinds if die.name in place.kinds]
+        if view.rules.holds_cards(place):
+            return Due(f"{view.player} draws {counted(view.dice, 'card')}", [names] * view.dice)
         prompt = f"{view.player} draws {dice}: {listed(names)}"
         return Due(prompt, [names] * view.dice)
-    sides = [side for side in view.rules.packing.sides if side.face is not None]
+    sides = [s for s in view.rules.packing.sides if s.face is not None and s.die in kinds]
     options = [[side.label for side in sides if side.die.name == kind] for kind in view.due_kinds]
     if kinds[1:] and view.due_kinds:
         runs = Counter(view.due_kinds)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from dicelang.interpreter.engine.spelling import counted
 from dicelang.repl.style import Line, beside, columns, has_unicode, pad, width, wrapped
 from dicelang.repl.table.model import Die, Panel
 
@@ -33,7 +34,7 @@ def row(dice: Sequence[Die], secret: bool = False, keyed: bool = False) -> list[
 
 def _fits(dice: Sequence[Die]) -> bool:
     short = all(width(die.face or "") <= _FACE for die in dice)
-    return short and 0 < len(dice) * _PITCH < columns()
+    return short and all(die.card is None for die in dice) and 0 < len(dice) * _PITCH < columns()
 
 
 def _mixed(dice: Sequence[Die]) -> bool:
@@ -51,6 +52,8 @@ def _pictured(panel: Panel, titled: bool) -> list[Line]:
 
 
 def _in_words(panel: Panel) -> list[Line]:
+    if any(die.card is not None for die in panel.dice):
+        return _cards(panel)
     if panel.bag:
         kinds = Counter(die.kind or "unseen" for die in panel.dice)
         said = ", ".join(f"{count} {kind}" for kind, count in kinds.items())
@@ -59,6 +62,17 @@ def _in_words(panel: Panel) -> list[Line]:
     else:
         said = " ".join(die.word for die in panel.dice)
     return wrapped(f"{_title(panel)}: {said}", hang=2)
+
+
+def _cards(panel: Panel) -> list[Line]:
+    """A line for each different card. Those of a deck, or face down, are only counted."""
+    if panel.bag or not any(card.face for card in panel.dice):
+        return wrapped(f"{_title(panel)}: {counted(len(panel.dice), 'card')}")
+    lines = wrapped(f"{_title(panel)}:", "dim")
+    for card, copies in Counter(panel.dice).items():
+        name = card.word if copies == 1 else f"{card.word} ({copies} copies)"
+        lines += wrapped(f"  {name} - {card.card}" if card.card else f"  {name}", hang=4)
+    return lines
 
 
 def _die(die: Die, secret: bool, named: bool) -> list[Line]:

@@ -256,7 +256,7 @@ def _follow(
     endings: Array,
     batch: Array,
 ) -> tuple[int, int, int]:
-    """Link every exit of these positions. Return a status or fault, and the scores that overflow."""
+    """Link these positions' exits. Return a status or fault, and the scores that overflow."""
     state, links = endings[0].copy(), chart.links
     for at in range(len(batch)):
         span = batch[at, EXITS]
