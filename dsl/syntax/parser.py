@@ -70,15 +70,24 @@ def _block(lines: list[Line], start: str, errors: list[Diagnostic]) -> tuple[tre
             if inner := _guess_block(line, start):
                 _block(line.block, inner, errors)
             continue
-        if nodes and isinstance(above := nodes[-1], tree.Explanation) and not _explains(line):
+        if nodes and isinstance(above := nodes[-1], tree.Explanation):
             nodes.pop()
-            node = replace(node, explanation=above.text)
+            if isinstance(node, tree.Explanation):
+                node = replace(above, text=_run_on(above.text, node.text))
+            else:
+                node = replace(node, explanation=above.text)
         nodes.append(_with_block(node, line, start, errors))
     for node in nodes if not errors else ():
         if isinstance(node, tree.Explanation):
             hint = "Put it straight above the rule that it explains, indented as far."
             errors.append(Diagnostic(node.span, "no rule follows this sentence", hint))
     return tuple(nodes)
+
+
+def _run_on(first: tree.Text, second: tree.Text) -> tree.Text:
+    """Several `explain` lines in a row are one explanation."""
+    pieces = (*first.pieces, " ", *second.pieces)
+    return replace(first, text=f"{first.text} {second.text}", pieces=pieces)
 
 
 def _explains(line: Line) -> bool:
@@ -139,7 +148,8 @@ def _terminal(tokens: list[Token], index: int, parser: InteractiveParser) -> lar
         kind = "NONE"
     elif kind == "NAME" and keyword and keyword in expected:
         is_routine = "NAME" in expected and word not in RESERVED and _is_call(tokens[index:])
-        kind = "NAME" if is_routine else keyword
+        follows_call = index > 0 and tokens[index - 1].text == ")"
+        kind = "NAME" if is_routine and not follows_call else keyword
     return lark.Token(kind, text, start_pos=span.start, end_pos=span.end)
 
 

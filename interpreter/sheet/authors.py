@@ -25,6 +25,7 @@ class Authors:
         self._replaced: dict[Source, list[tree.Name]] = {}
         nodes = within(things.rules.declarations)
         lines = [node for node in nodes if isinstance(node, tree.Line) and node.explanation]
+        lines = [line for line in lines if line.span.source not in things.unheard]
         said = {line: self._trusted(line) for line in lines}
         # A rule is mostly left off because another sentence covers it, so it returns if one goes.
         doubted = {line.span.source for line in lines if said[line] is None and _has_words(line)}

@@ -21,6 +21,7 @@ def goals(rules: Ruleset) -> list[str]:
     return [
         *(each for line in lines for each in thresholds.sentences(words, line)),
         *endings(words),
+        *words.terms.told(),
     ]
 
 
@@ -30,10 +31,10 @@ def unexplained_rule(rules: Ruleset, place: Span) -> str:
     for move in words.live.moves.values():
         for guard in move.guards:
             if guard.span == place and not guard.reason:
-                return " ".join([guards.told(words, guard), *words.terms.take_notes()]).strip()
+                return " ".join([guards.told(words, guard), *words.terms.told()]).strip()
     for line in thresholds.in_force(words.live, tree.Unlocks):
         if line.span == place and not any(t.progress for t in rules.thresholds if t.span == place):
-            return " ".join(thresholds.sentences(words, line))
+            return " ".join([*thresholds.sentences(words, line), *words.terms.told()])
     return ""
 
 

@@ -54,8 +54,8 @@ class Words(Functions):
                 no = tree.Both(node.span, (tree.Not(node.span, node.condition), other))
                 return self.clause(tree.Either(node.span, (yes, no)), holds)
             case tree.Conditional():
-                name = self.terms.name("the test", self._by_cases(node))
-                return Phrase(f"{name} {'holds' if holds else 'does not hold'}")
+                verb = "holds" if holds else "does not hold"
+                return Phrase(f"this {verb} (it{self._by_cases(node)})")
             case tree.Comparison():
                 relation = _POSITIVE.get(node.relation, node.relation)
                 return self._comparison(node, relation, holds == (relation == node.relation))
@@ -155,8 +155,8 @@ class Words(Functions):
             if isinstance(line.consequence, tree.Unlocks):
                 return f"{have} played {quoted(line.consequence.action.text)} before"
             return f"{have} reached {quoted(line.name.text)}"
-        if isinstance(line, tree.Table):
-            entry = f"the {spaced(line.name.text)} for {self.noun(given[0])}"
+        if isinstance(line, tree.Table | tree.Cards):
+            entry = f"the {spaced(key_of(what))} for {self.noun(given[0])}"
             return f"{entry} is {'yes' if holds else 'no'}"
         return f"{self.marker(node)} is {'on' if holds else 'off'}"
 
@@ -194,6 +194,9 @@ class Words(Functions):
             return Phrase(
                 f"for {how_many} of the {those}, {self.tight(counted.body)}", Precedence.COMMAS
             )
+        if things.is_hand(bare(left)) and relation != "is":
+            verb = {">": "beats", ">=": "beats or ties", "<": "loses to", "<=": "does not beat"}
+            return Phrase(f"{self.noun(left)} {verb[relation]} {self.noun(right)}")
         if words := self._idiom(bare(left), relation, bare(right), holds):
             return Phrase(words)
         subject, other = self.subject(left, "is", "are") + " not" * (not holds), self.noun(right)
@@ -223,7 +226,7 @@ class Words(Functions):
     def _among(self, member: tree.Value, whole: tree.Value, holds: bool) -> str:
         things, plain = self.things, bare(whole)
         if things.type(whole) is Type.DICE:
-            if things.type(member) is Type.DICE:
+            if things.type(member) is Type.DICE or things.holds_cards(whole):
                 verbs = ("includes", "include") if holds else ("does not include", "do not include")
                 return f"{self.subject(whole, *verbs)} {self.noun(member)}"
             if not self.is_many(whole):
@@ -251,6 +254,8 @@ class Words(Functions):
         if relation == "is" and is_variable and things.is_built_in(right, "nobody"):
             label = things.label(key_of(left))
             return f"there is {f'no {label}' if holds else a(label)}"
+        if relation == "is" and is_variable and right is YOU:
+            return f"you are{' not' * (not holds)} {self.noun(left)}"
         if relation == "is" and left in (YOU, THEY) and things.is_built_in(right, "active"):
             return f"it is{' not' * (not holds)} {self.whose(left, 'own turn')}"
         if function == "remainder" and relation == "is" and is_number(right, 0):

@@ -35,7 +35,6 @@ _WHEN = {
 def endings(words: Words) -> list[str]:
     """A sentence for each ending, and then those on who wins."""
     live, rules = words.live, words.things.rules
-    words.terms.forget()
     found: list[str] = []
     crossed = thresholds.in_force(live, tree.LastRound | tree.GameOver)
     for line in crossed:
@@ -61,8 +60,6 @@ def endings(words: Words) -> list[str]:
         heading = when if text[0] == ":" else ""
     if not rules.survivor_wins and _may_put_all_out(words):
         found.append("If every player is out, the game ends and nobody wins.")
-    found += words.terms.take_notes()
-    words.terms.forget()
 
     ends = [line for line in live.statements() if isinstance(line, tree.EndGame)]
     unnamed = any(not end.who or words.things.type(end.who) is Type.PLAYERS for end in ends)
@@ -143,4 +140,3 @@ def _winner(words: Words, overruled: bool) -> Iterator[str]:
     text += ", along with their team" * bool(things.rules.seating.teams and not by_team)
     ties = f" A tie goes to {', then to '.join(others)}." * bool(others)
     yield f"{sentence(text)}{ties} Those who {'still ' * bool(others)}tie share the win."
-    yield from words.terms.take_notes()

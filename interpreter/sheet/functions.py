@@ -6,13 +6,14 @@ from dicelang.dsl.diagnostics import listed
 from dicelang.dsl.syntax import tree
 from dicelang.interpreter.engine.spelling import spaced
 from dicelang.interpreter.sheet.english import Phrase, Precedence, in_words, quoted
-from dicelang.interpreter.sheet.nodes import YOU, bare, key_of
+from dicelang.interpreter.sheet.nodes import YOU, Ranked, bare, key_of
 from dicelang.interpreter.sheet.sums import Sums
 
 # Each has its values as {0} and {1}, and is found by its name and its number of values.
 _TEMPLATES = {(form.name, len(form.takes)): form.english for form in FUNCTIONS}
 _TEMPLATES |= {("next", 1): "the player after {0}", ("previous", 1): "the player before {0}"}
 _BY_THEIR_DICE = ("size", "count", "showing", "kickers", "top", "bottom")  # These have finer words.
+_OF_STACKS = {"top": "top of", "size": "height of", "highest": "highest one in"}
 _KICKERS = (
     " compares hands of the same shape as poker does: first by the face of the largest group of"
     " like dice, then by the next group, and so on, taking higher faces first"
@@ -26,6 +27,13 @@ class Functions(Sums):
         key, given = self.things.function(node), node.arguments
         if not key:
             return self._own(node)
+        if key in ("pay", "rank"):
+            return self._of_hand(key, given[0])
+        if self.things.is_stack(key_of(given[0])) and key in _OF_STACKS:
+            return Phrase(f"the {_OF_STACKS[key]} {self.noun(given[0])}")
+        if key == "first" and isinstance(ranked := bare(given[0]), Ranked):
+            precedence = Precedence.COMMAS if ranked.order[1:] else Precedence.OPEN
+            return Phrase(f"the first player with {self.order(ranked.order)}", precedence)
         if (
             key == "total"
             and self.things.type(given[0]) is Type.DICE
@@ -50,21 +58,30 @@ class Functions(Sums):
                 f"the most that can be scored from {self.noun(given[1])}{self.by(given[0])}"
             )
         inner = self.phrase(given[0], Precedence.OPEN)
-        return Phrase(self._of_dice(key, inner.text, given[1:]), inner.precedence)
+        return Phrase(self._of_dice(key, inner.text, *given), inner.precedence)
 
     def by(self, combos: tree.Value) -> str:
         """Which table of combos is meant, if there are several."""
         several = len(self.things.rules.combos) > 1 and isinstance(combos, tree.Name)
         return f" by the {quoted(combos.wording)} table" * several
 
+    def _of_hand(self, key: str, hand: tree.Value) -> Phrase:
+        words = self.phrase(hand, Precedence.COMMAS)
+        return Phrase(f"the {key} of {words}", words.precedence)
+
     def _own(self, node: tree.Call) -> Phrase:
+        if self.things.is_hand(node):
+            dice = self.phrase(node.arguments[0], Precedence.COMMAS)
+            return Phrase(f"the {self.hand(node.name.key)} made by {dice}", dice.precedence)
         if isinstance(self.things.lines[node.name.key], tree.Combos):
             dice = self.phrase(node.arguments[0], Precedence.OPEN)
             return Phrase(f"the points for {dice}{self.by(node.name)}", dice.precedence)
         return Phrase(f"the {spaced(node.name.text)} for {self.tight_noun(node.arguments[0])}")
 
-    def _of_dice(self, key: str, dice: str, rest: tuple[tree.Value, ...]) -> str:
+    def _of_dice(self, key: str, dice: str, whole: tree.Value, *rest: tree.Value) -> str:
         counted = dice.removeprefix("all of ").removeprefix("all ").removeprefix("the ")
+        if key == "size" and self.things.holds_cards(whole):
+            return f"the number of cards in {dice}"
         if key == "size" and " list" in dice:
             return f"the number of entries on {dice}"
         if key == "size":

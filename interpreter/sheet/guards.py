@@ -8,7 +8,8 @@ from dicelang.interpreter.sheet.nodes import NOWHERE
 _RULE_WORDS = {"must", "needs", "cannot"}  # a reason with one of these reads as a rule
 
 
-def told(words: Words, guard: tree.OnlyIf | tree.AtMost) -> str:
+def told(words: Words, guard: tree.OnlyIf | tree.AtMost, is_explained: bool = False) -> str:
+    """In a move that its author has explained, a reason that reads as a rule is enough."""
     if (own := words.live.sentence(guard)) is not None:
         return sentence(own)
     rule = _rule(words, guard)
@@ -16,15 +17,17 @@ def told(words: Words, guard: tree.OnlyIf | tree.AtMost) -> str:
         return rule
     pieces = [p if isinstance(p, str) else _blank(words, p) for p in guard.reason.pieces]
     reason = sentence("".join(pieces))
-    if _RULE_WORDS & set(reason.split()) and "…" not in reason and "," not in reason:
-        return f"{reason} {rule}"
+    if _RULE_WORDS & set(reason.split()) and "…" not in reason:
+        return reason if is_explained else f"{reason} {rule}"
+    if is_explained and isinstance(guard, tree.AtMost):
+        return rule
     failing = "if not" if isinstance(guard, tree.OnlyIf) else "after that"
     return f"{rule.removesuffix('.')}; {failing}, “{reason}”"
 
 
 def _blank(words: Words, value: tree.Value) -> str:
-    """In a reason, what only play can tell is left blank."""
-    return words.noun(value) if isinstance(value, tree.Number) else "…"
+    """In a reason, a figure or a variable is named, and anything longer is left blank."""
+    return words.noun(value) if isinstance(value, tree.Number | tree.Name) else "…"
 
 
 def _rule(words: Words, guard: tree.OnlyIf | tree.AtMost) -> str:

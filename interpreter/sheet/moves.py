@@ -25,7 +25,6 @@ def told(words: Words, move: Move, opening: tuple[Step, ...]) -> Section:
 
     `opening` is what a turn starts with, to which a move may go back.
     """
-    words.terms.forget()
     live, line = words.live, move.line
     own, is_answer = live.sentence(line), line.name.key in live.offers.asked
     texts = [sentence(own)] if own else []
@@ -36,9 +35,8 @@ def told(words: Words, move: Move, opening: tuple[Step, ...]) -> Section:
             texts.append(
                 f"You may say {quoted(line.the_rest.verb.text)} and name the others instead."
             )
-    texts += words.terms.take_notes()
     for guard in move.guards:
-        texts += [guards.told(words, guard), *words.terms.take_notes()]
+        texts.append(guards.told(words, guard, bool(own)))
     texts += thresholds.locks(words, line.name.key)
 
     steps = StatementPhraser(words, "answer" if is_answer else "move").steps(move.body)
@@ -61,7 +59,7 @@ def told(words: Words, move: Move, opening: tuple[Step, ...]) -> Section:
     verbs = {step.text.partition(" ")[0] for step in (*steps, *opening * repeats)}
     verbs |= {"Write"} if "Fill" in verbs else set()
     first = [about] * (about.partition(" ")[0] not in verbs)
-    paragraphs = tuple(filter(None, [*first, *_other_names(live, line), *texts]))
+    paragraphs = tuple(filter(None, [*first, *texts, *_other_names(live, line)]))
     if not (steps or move.body or own):
         steps = (Step("Nothing happens."),)
     return Section(capital(spaced(line.name.text)), paragraphs, steps)
@@ -83,11 +81,15 @@ def _what_follows(live: SpecialisedRules, move: Move) -> str:
 
 
 def _other_names(live: SpecialisedRules, line: tree.Action) -> Iterator[str]:
+    spellings: list[str] = []
     for word in live.things.each(tree.Word):
         if isinstance(word.meaning, tree.Name) and word.meaning.key == line.name.key:
-            own = live.sentence(word)
-            made = f"Also called {listed(quoted(each.text) for each in word.spellings)}."
-            yield made if own is None else sentence(own)
+            if (own := live.sentence(word)) is not None:
+                yield sentence(own)
+            else:
+                spellings += [quoted(each.text) for each in word.spellings]
+    if spellings:
+        yield f"Also called {listed(dict.fromkeys(spellings))}."
 
 
 def _pick(words: Words, pick: tree.Pick, said: Said, at: Context) -> str:
@@ -100,6 +102,8 @@ def _pick(words: Words, pick: tree.Pick, said: Said, at: Context) -> str:
     if isinstance(among, tree.AnyThrow):
         return f"{choose} {one}: {_readings(words, pick, among)}."
     whole = live.rewrite(among, at)
+    if words.things.holds_cards(whole):
+        return f"{choose} {one} from {words.noun(whole)}."
     if isinstance(plain := bare(whole), tree.Range):
         return f"{choose} {one} {words.span(plain)}."
     those = words.phrase(whole).text

@@ -80,6 +80,15 @@ class Afterwards(tree.Statement):
 
 
 @dataclass(frozen=True, eq=False)
+class Called(tree.Statement):
+    """A routine with its hooks, written out for the values `given`."""
+
+    body: Block
+    given: tuple[tree.Value, ...]
+    key: str
+
+
+@dataclass(frozen=True, eq=False)
 class Note(tree.Statement):
     """A value is worked out once, and is called `said` from here on."""
 
@@ -88,7 +97,8 @@ class Note(tree.Statement):
 
 
 End = tree.EndTurn | tree.EndRound | tree.EndGame
-Holder = Told | Afterwards | tree.While | tree.ForEach
+Group = Told | Afterwards | Called  # These always run their lines, once.
+Holder = Group | tree.While | tree.ForEach
 
 
 def within(block: Sequence[tree.Node]) -> Iterator[tree.Node]:
@@ -110,7 +120,7 @@ def always_ends(block: Block) -> bool:
     for line in block:
         if isinstance(line, Branch) and always_ends(line.body) and always_ends(line.otherwise):
             return True
-        if isinstance(line, Told | Afterwards) and always_ends(line.body):
+        if isinstance(line, Group) and always_ends(line.body):
             return True
     return any(isinstance(line, End) for line in block)
 

@@ -1,6 +1,6 @@
 """Things in words: variables, players, dice, sets and numbers. Conditions are in `clauses.py`.
 
-A value that is too involved to stand inside a sentence is given a name there: see `terms.py`.
+A value that is too involved for punctuation stands in brackets, or by its name if it has one.
 """
 
 from abc import ABC, abstractmethod
@@ -12,6 +12,7 @@ from dicelang.dsl.diagnostics import listed
 from dicelang.dsl.syntax import tree
 from dicelang.interpreter.engine.spelling import spaced
 from dicelang.interpreter.sheet import shapes
+from dicelang.interpreter.sheet.data import Section
 from dicelang.interpreter.sheet.english import (
     Phrase,
     Precedence,
@@ -20,6 +21,7 @@ from dicelang.interpreter.sheet.english import (
     is_plural,
     plural,
     quoted,
+    sentence,
 )
 from dicelang.interpreter.sheet.nodes import (
     LAST,
@@ -42,6 +44,7 @@ _BUILT_IN = {
     "nobody": "nobody",
     "everyone": "all the players",
     "active": "the active player",
+    "present": "the players who are not sitting out",
     "winners": "the winners",
     "round": "the number of the round",
     "throws": "the number of throws made this turn",
@@ -53,9 +56,12 @@ class Nouns(ABC):
     def __init__(self, live: SpecialisedRules) -> None:
         self.live, self.things = live, live.things
         self.terms = Terms()
+        self.routines: dict[str, Section] = {}  # those that the steps so far have referred to
+        self.routines_apart = False  # Even a routine that is used once gets a section.
         self.puts_out = live.has(tree.Eliminate)
         dice = (key for key, var in self.things.variables.items() if var.type is Type.DICE)
         places = [key for key in dice if self.things.declared[key].uses]
+        places = [key for key in places if not live.rules.holds_cards(self.things.variables[key])]
         whole = len(places) == 1 and places[0] not in self.things.tables
         # Where all the game's dice always lie in one place, that place needs no name.
         self.only_dice = places[0] if whole and not self._loses_dice(places[0]) else None
@@ -78,17 +84,17 @@ class Nouns(ABC):
         if own[:1].islower():
             words = own
         else:
-            self.terms.explain(words, own, own)
+            self.terms.notes[words] = sentence(own)
         about = [*node.given, *[node.owner] * (node.owner not in (YOU, THEY, STARTER, LAST))]
         return f"{words} {link} {listed(map(self.noun, about), 'and')}" if about else words
 
     def in_general(self, node: Named) -> tuple[tree.Value, str, str]:
         """A definition for any values; words for those; and words for the ones that it has here."""
-        if not node.general:
-            return node.value, "", ""
-        nouns = (a(each.words.removeprefix("that ")) for each in node.parameters)
-        given = listed(map(self.tight_noun, node.given), "and")
-        return node.general(), f" for {listed(nouns, 'and')}", f" for {given}"
+        value = node.general() if node.general else node.value
+        nouns = listed((a(each.words.removeprefix("that ")) for each in node.parameters), "and")
+        about = [*node.given, *[node.owner] * (node.owner not in (YOU, THEY, STARTER, LAST))]
+        given = listed(map(self.tight_noun, about), "and")
+        return value, f" for {nouns}" * bool(nouns), f" for {given}" * bool(given)
 
     def noun(self, node: tree.Value) -> str:
         """A value in words that need no punctuation around them."""
@@ -101,7 +107,7 @@ class Nouns(ABC):
         words = self.clause(node, holds)
         if words.precedence <= loosest:
             return words
-        return Phrase(f"{self.terms.name('the condition', f' holds if {words}')} holds")
+        return Phrase(f"({words})")
 
     def tight_noun(self, node: tree.Value) -> str:
         """For the end of a phrase, which arithmetic after it must not seem to be part of."""
@@ -113,8 +119,7 @@ class Nouns(ABC):
         words = self._phrase(node)
         if words.precedence <= loosest:
             return words
-        usual = "amount" if self.things.type(node) in (Type.NUMBER, Type.FACE) else "group"
-        return Phrase(self.terms.name(usual, f" means {words}"))
+        return Phrase(f"({words})")
 
     def _defined(self, node: Named, loosest: Precedence) -> Phrase:
         """Written out if that is short, and otherwise by its name."""
@@ -136,6 +141,13 @@ class Nouns(ABC):
                 return Phrase("yes" if node.value else "no")
             return Phrase(f"whether {self.clause(node)}", Precedence.SEMICOLONS)
         match node:
+            case tree.Gathered():
+                each = self.each(node.among, self.member(node.member))
+                return Phrase(f"dice showing {self.noun(node.body)}, for {each}", Precedence.COMMAS)
+            case tree.Deck():
+                return Phrase(
+                    "no cards" if node.word == "no" else f"every {spaced(node.cards.text)} card"
+                )
             case Said():
                 return Phrase("them" if node is THEY else node.words)
             case Named():
@@ -184,7 +196,9 @@ class Nouns(ABC):
     def variable(self, key: str, owner: tree.Value = YOU, entry: Sequence[tree.Value] = ()) -> str:
         var, noun = self.things.variables[key], self.things.label(key)
         inside = var.type is Type.DICE and noun.split()[-1:] and noun.split()[-1] in _CONTAINERS
-        if key == self.only_dice:
+        if self.things.rules.holds_cards(var) or self.things.is_stack(key):
+            inside = False
+        elif key == self.only_dice:
             noun, inside = "die" if self.fixed_size(key) == 1 else "dice", False
         elif var.type is Type.DICE and not inside and not noun.endswith(("dice", "die")):
             one = "die" if self.fixed_size(key) == 1 else "dice"
@@ -202,6 +216,10 @@ class Nouns(ABC):
             words = f"the {'die' if self.fixed_size(key) == 1 else 'dice'} in {words}"
         return words + self.entry(key, entry)
 
+    def hand(self, key: str) -> str:
+        """What a `hands` line ranks. It needs its name only if there are several."""
+        return f"{spaced(key)} " * (len(self.things.each(tree.Hands)) > 1) + "hand"
+
     def entry(self, key: str, given: Sequence[tree.Value]) -> str:
         """` for column 7`, of a table."""
         axes = self.things.tables[key].axes if key in self.things.tables else ()
@@ -217,7 +235,7 @@ class Nouns(ABC):
         key, kind = key_of(node), things.type(node)
         if key in things.variables and not things.function(getattr(node, "what", node)):
             label = things.label(key)
-            if kind is Type.DICE:
+            if kind is Type.DICE and not things.holds_cards(node):
                 return self.fixed_size(key) != 1
             return kind is not Type.TRUTH and label != "dice" and is_plural(label)
         return node in (YOU, THEY) or kind is Type.DICE or kind in SETS
@@ -247,6 +265,8 @@ class Nouns(ABC):
             return self.call(node, owner)
         if key in things.variables:
             return Phrase(self.variable(key, owner))
+        if things.is_hand(node):
+            return Phrase(self.whose(owner, self.hand(key)))
         if things.is_built_in(node, "others"):
             but = (
                 "the other players"
@@ -274,6 +294,8 @@ class Nouns(ABC):
             return f"the {spaced(name.name)} boxes"
         if value.type is Type.BOX:
             return f"the {spaced(name.name)} box"
+        if name.kind == "deck":
+            return f"every {spaced(name.name)} card"
         if value.type is Type.DICE:
             return self.dice(1, node)
         if value.type in MEMBER:
@@ -291,7 +313,7 @@ class Nouns(ABC):
 
     def dice(self, count: int | None, die: tree.Value) -> str:
         """So many dice of a kind, which goes unsaid where there is only one."""
-        kind = f"{self.kind(die)} " * (len(self.things.rules.packing.kinds) > 1)
+        kind = f"{self.kind(die)} " * (len(self.things.rules.packing.thrown_kinds) > 1)
         if count is None:
             return f"{kind}dice"
         return f"{in_words(count)} {kind * bool(count)}{'die' if count == 1 else 'dice'}"
@@ -324,6 +346,8 @@ class Nouns(ABC):
             return f"{self.each(among.among, noun)} for which {self.tight(among.condition)}"
         if isinstance(among, tree.Range):
             return f"each {noun} {self.span(among)}"
+        if self.things.is_stack(key_of(among)) or self.things.holds_cards(among):
+            return f"each {noun} in {self.noun(named)}"
         if self.things.type(among) is Type.DICE:
             return f"each of {self.noun(named)}"
         words = self.noun(named)
@@ -353,7 +377,9 @@ class Nouns(ABC):
             words = words.removeprefix("their ") if plain else words.removeprefix("the ")
             words = words.removeprefix("team's ")
             extreme: str = rank.extreme
-            if plain and self.is_many(rank.value):
+            if self.things.is_hand(bare(rank.value)):
+                extreme = {"highest": "best", "lowest": "worst"}[extreme]
+            elif plain and self.is_many(rank.value):
                 extreme = {"highest": "most", "lowest": "fewest"}[extreme]
             elif not plain and not isinstance(bare(rank.value), tree.Call | tree.Over):
                 words = words if words.startswith("“") else f"value of {self.noun(rank.value)}"

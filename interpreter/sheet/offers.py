@@ -5,10 +5,9 @@ from typing import NamedTuple
 
 from dicelang.dsl.syntax import tree
 from dicelang.interpreter.sheet.nodes import (
-    Afterwards,
     Block,
     Branch,
-    Told,
+    Group,
     always_ends,
     statements,
 )
@@ -60,7 +59,7 @@ def names_next(block: Block) -> bool:
     for line in block:
         if isinstance(line, Branch) and names_next(line.body) and names_next(line.otherwise):
             return True
-        if isinstance(line, Told | Afterwards) and names_next(line.body):
+        if isinstance(line, Group) and names_next(line.body):
             return True
     return always_ends(block) or any(isinstance(line, tree.Then) for line in block)
 

@@ -1,6 +1,6 @@
 """A blank score sheet that fits the game, with a column for each player or team."""
 
-from itertools import product
+from itertools import islice, product
 
 from dicelang.dsl.core.ruleset import Card, Ruleset
 from dicelang.dsl.core.values import Type
@@ -10,6 +10,7 @@ from dicelang.interpreter.sheet import thresholds
 from dicelang.interpreter.sheet.data import Table
 from dicelang.interpreter.sheet.english import capital
 from dicelang.interpreter.sheet.specialised import SpecialisedRules
+from dicelang.interpreter.sheet.symbols import SymbolTable
 
 _PLAYERS = 6  # the most that fit across a page
 _LINES = 15  # for running scores, where the number of rounds is not fixed or is too great
@@ -24,7 +25,8 @@ def score_pad(rules: Ruleset) -> Table:
         labels += [f"{capital(spaced(card.name))} total"] * (len(rules.cards) > 1)
     labels += [capital(spaced(line.name.text)) for line in thresholds.in_force(live, tree.Bonus)]
     for table in rules.tables:
-        if table.label and table.cells[0].per_player and table.cells[0].scope == "game":
+        is_list = len(table.axes) == 1 and not table.stacked
+        if is_list and table.label and table.cells[0].per_player and table.cells[0].scope == "game":
             spell = live.things.speller.phrase
             axes = [[spell(axis.type, each) for each in axis.members] for axis in table.axes]
             labels += [f"{capital(table.label)}: {', '.join(keys)}" for keys in product(*axes)]
@@ -45,6 +47,22 @@ def score_pad(rules: Ruleset) -> Table:
         columns, who = min(len(seating.teams.of(seating.most)), _PLAYERS), "Team"
     blanks = ("",) * columns
     return Table((who, *blanks), tuple((label, *blanks) for label in labels))
+
+
+def grids(things: SymbolTable) -> list[Table]:
+    """Return a picture of each table that has rows and columns, or holes."""
+    pictures = []
+    for table in (each for each in things.rules.tables if each.label and not each.stacked):
+        *downs, across = (
+            [things.speller.phrase(axis.type, member) for member in axis.members]
+            for axis in table.axes
+        )
+        if downs or any(cell.hole for cell in table.cells):
+            marks = iter("–" if cell.hole else "□" for cell in table.cells)
+            names = downs[0] if downs else [""]
+            rows = tuple((capital(name), *islice(marks, len(across))) for name in names)
+            pictures.append(Table((capital(table.label or ""), *across), rows))
+    return pictures
 
 
 def _boxes(card: Card) -> list[str]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 
+from dicelang.dsl.compile.hands import condition_of
 from dicelang.dsl.core.ruleset import Box, Card, Combos
 from dicelang.dsl.core.values import ME, Const, Expr, Type, Var
 from dicelang.dsl.diagnostics import DicelangError, listed
@@ -14,7 +15,7 @@ from dicelang.interpreter.sheet import thresholds
 from dicelang.interpreter.sheet.clauses import Words
 from dicelang.interpreter.sheet.data import Section, Table
 from dicelang.interpreter.sheet.english import Precedence, capital, in_words, sentence, times
-from dicelang.interpreter.sheet.nodes import NOWHERE, Said, bare, is_number, uses_letters
+from dicelang.interpreter.sheet.nodes import NOWHERE, Said, bare, is_number, is_truth, uses_letters
 from dicelang.interpreter.sheet.values import Context
 
 _SIZE = Said(NOWHERE, "the number of its dice", Type.NUMBER)
@@ -37,7 +38,12 @@ def scoring(words: Words) -> Iterator[Section]:
             f"What scores: the “{spaced(group.name)}” table" if rules.combos[1:] else "What scores"
         )
         yield _combos(words, group, own, title)
-    words.terms.forget()
+    yield from (_hands(words, each) for each in lines.each(tree.Hands))
+    yield from (_deck(words, each) for each in lines.each(tree.Cards))
+    if worked := lines.single(tree.ScoreIs):
+        value = words.phrase(words.live.rewrite(worked.value, Context()))
+        made = f"at any moment, {words.variable('score')} is {value}"
+        yield Section("Your score", (sentence(words.live.sentence(worked) or made),))
     bonuses = thresholds.in_force(words.live, tree.Bonus)
     yield Section(
         "Bonuses", tuple(s for line in bonuses for s in thresholds.sentences(words, line))
@@ -65,12 +71,44 @@ def _worth(words: Words, node: tree.Value) -> str:
     return words.phrase(node).text
 
 
+# ---- Hands and cards
+
+
+def _hands(words: Words, line: tree.Hands) -> Section:
+    rewrite, rows = words.live.rewrite, []
+    start = Context().bind({line.dice.key: Said(NOWHERE, "the dice", Type.DICE)})
+    for hand in line.best_first:
+        condition, at = rewrite.condition(condition_of(line, hand.condition), start)
+        dice = "anything else" if is_truth(condition, True) else words.clause(condition).text
+        dice = words.live.sentence(hand) or dice.removeprefix("the dice include ")
+        pay, tie = (
+            words.phrase(rewrite(v, at)).text if v else "" for v in (hand.pay, hand.tie_break)
+        )
+        rows.append(tuple(map(capital, (spaced(hand.name.text), dice, pay, tie))))
+    about = "The best hand is at the top. Dice count as the first hand that they fit."
+    about = words.live.sentence(line) or about
+    table = Table(("Hand", "Dice", "Pays", "Among these, higher by"), tuple(rows))
+    return Section(f"The {words.hand(line.name.key)}s", (sentence(about),), tables=(table,))
+
+
+def _deck(words: Words, line: tree.Cards) -> Section:
+    rows, numbers = [], [capital(spaced(name.text)) for name in line.numbers or ()]
+    dice = (die for die in words.things.rules.packing.kinds if die.deck == line.name.text)
+    for card, die in zip(line.body, dice, strict=True):
+        values = [words.noun(words.live.rewrite(each, Context())) for each in card.values]
+        text = die.about.partition(": ")[2] if numbers else die.about
+        rows.append((capital(spaced(die.name)), str(die.copies), *values, text))
+    table = Table(("Card", "Copies", *numbers, "Text"), tuple(rows))
+    own = words.live.sentence(line)
+    title = f"The {spaced(line.name.text)} cards"
+    return Section(title, (sentence(own),) if own else (), tables=(table,))
+
+
 # ---- Boxes
 
 
 def _card(words: Words, card: Card, line: tree.Categories, title: str) -> Section:
     live = words.live
-    words.terms.forget()
     try:
         throws = box_table(live.rules, card)
     except DicelangError:
@@ -98,8 +136,7 @@ def _card(words: Words, card: Card, line: tree.Categories, title: str) -> Sectio
         names = [box.row, *(() if box.column else box.aliases)]
         name = capital(" or ".join(map(spaced, names)))
         rows.append((name, capital(rule), example, f"{most:,}" * bool(hits and not varies)))
-    notes = list(words.terms.take_notes())
-    notes += ["Where the dice fit a box in several ways, the best counts."] * lettered
+    notes = ["Where the dice fit a box in several ways, the best counts."] * lettered
     notes += [_AT_FIRST] * varying
     own_words = live.sentence(line)
     about = _layout(words, card, line) if own_words is None else sentence(own_words)
@@ -149,7 +186,6 @@ def _layout(words: Words, card: Card, line: tree.Categories) -> str:
 
 
 def _combos(words: Words, group: Combos, line: tree.Combos, title: str) -> Section:
-    words.terms.forget()
     live, rows, grids, varying = words.live, [], [], False
     middling: list[int] = []
     for combo in line.body:
@@ -180,7 +216,7 @@ def _combos(words: Words, group: Combos, line: tree.Combos, title: str) -> Secti
         endless = any(pattern.more for combo in line.body for pattern in combo.patterns)
         about = _SPLITTING + _OR_MORE * endless
     table = Table(("Combination", "Dice", "Scores", "For example"), tuple(rows))
-    notes = (*words.terms.take_notes(), *_split(words, group, middling), *[_AT_FIRST] * varying)
+    notes = (*_split(words, group, middling), *[_AT_FIRST] * varying)
     return Section(title, (sentence(about),) if about else (), (), (table, *grids), notes)
 
 

@@ -2,15 +2,18 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 
 from dicelang.dsl import limits
 from dicelang.dsl.core.dice import Die
 from dicelang.dsl.core.ruleset import Ruleset
-from dicelang.dsl.core.values import NOBODY, Const, Type, members
+from dicelang.dsl.core.values import MEMBER, NOBODY, Const, Type, members
 from dicelang.dsl.diagnostics import listed
 from dicelang.dsl.source import fold
 from dicelang.dsl.syntax import tree
 from dicelang.interpreter.engine.spelling import spaced
+from dicelang.interpreter.sheet import pad
 from dicelang.interpreter.sheet.clauses import Words
 from dicelang.interpreter.sheet.data import Section, Table
 from dicelang.interpreter.sheet.english import capital, in_words, is_plural, sentence
@@ -40,7 +43,6 @@ def seats(rules: Ruleset) -> str:
 
 def setting_up(words: Words) -> Section:
     live, things = words.live, words.things
-    words.terms.forget()
 
     def own_or(line: tree.Line | None, made: str) -> str:
         own = live.sentence(line)
@@ -50,8 +52,9 @@ def setting_up(words: Words) -> Section:
         own_or(things.single(tree.Teams), _teams(things.rules)),
         own_or(things.single(tree.Players), _order_of_play(things.rules)),
         own_or(things.single(tree.OpenRounds), _rounds(words)),
+        own_or(things.single(tree.SitOut), _sitting_out(words)),
     ]
-    for die in things.rules.packing.kinds:
+    for die in things.rules.packing.thrown_kinds:
         paragraphs.append(own_or(things.lines.get(fold(die.name)), _die(words, die)))
     for line in (*things.each(tree.Choices), *things.each(tree.Option)):
         paragraphs.append(own_or(line, ""))
@@ -59,8 +62,9 @@ def setting_up(words: Words) -> Section:
     for table in things.each(tree.Table):
         paragraphs.append(own_or(table, ""))
         tables += [_table(words, table)] * (live.sentence(table) is None)
+    tables += pad.grids(things)
     kept = tuple(filter(None, [*paragraphs, *_starts(words)]))
-    notes = words.terms.take_notes()
+    notes: tuple[str, ...] = ()
     secrets = (line for line in things.each(tree.Variable) if things.variables[line.name.key].seen)
     if live.has(tree.Show) and any(live.sentence(line) is None for line in secrets):
         notes += ("A secret that has been shown is hidden again when it is thrown or changed.",)
@@ -115,43 +119,64 @@ def _rounds(words: Words) -> str:
     return text
 
 
+def _sitting_out(words: Words) -> str:
+    if not (line := words.things.single(tree.SitOut)):
+        return ""
+    condition = words.clause(words.live.rewrite(line.condition, Context()))
+    return (
+        f"You sit out while {condition}. Then you have no turns and are left out when players are"
+        " compared, but you are still in the game."
+    )
+
+
 def _die(words: Words, die: Die) -> str:
-    kinds, sides = words.things.rules.packing.kinds, list(die.sides)
+    kinds, sides = words.things.rules.packing.thrown_kinds, list(die.sides)
     subject = "Each die" if len(kinds) == 1 else f"Each {spaced(die.name)} die"
     if not die.labels and sides == list(range(sides[0], sides[-1] + 1)):
         ordinary = sides == [1, 2, 3, 4, 5, 6] if len(kinds) == 1 else die.name == f"d{len(sides)}"
         return "" if ordinary else f"{subject} is numbered from {sides[0]} to {sides[-1]}."
     faces = listed((spaced(die.labels.get(side, str(side))) for side in sides), "and")
-    if len(sides) > _MOST_FACES:
-        counts = Counter(spaced(die.labels.get(side, str(side))) for side in sides)
+    text = f"{subject} has {in_words(len(sides))} face{'s' * (len(sides) > 1)}: {faces}."
+    line = words.things.lines.get(fold(die.name))
+    marked = [each for each in within([line] if line else []) if isinstance(each, tree.MarkedFace)]
+    counts = Counter(spaced(die.labels.get(side, str(side))) for side in sides)
+    if any(face.weight for face in marked):
+        faces = listed((f"{face} {count:,}" for face, count in counts.items()), "and")
+        text = f"{subject} is uneven. Of {len(sides):,} throws, so many show each face: {faces}."
+    elif len(sides) > _MOST_FACES:
         faces = listed((f"{face} on {in_words(count)}" for face, count in counts.items()), "and")
-    text = f"{subject} has {in_words(len(sides))} faces: {faces}."
-    calls = (
-        n
-        for line in words.things.rules.declarations
-        for n in line.walk()
-        if isinstance(n, tree.Call | tree.Over)
-    )
-    if die.labels and any(call.name.key in _ADDING_UP for call in calls):
+        text = f"{subject} has {len(sides)} faces: {faces}."
+    if worths := [f"{spaced(f.face.wording)} counts as {f.worth.value}" for f in marked if f.worth]:
+        return f"{text} In a total, {listed(worths, 'and')}."
+    calls = (n for n in within(words.things.rules.declarations) if isinstance(n, tree.Call))
+    as_numbers = (n for n in calls if n.name.key in _ADDING_UP and not _is_of_two_numbers(n))
+    if die.labels and any(as_numbers):
         worth = (f"{spaced(label)} counts as {face}" for face, label in die.labels.items())
         text += f" As numbers, {listed(worth, 'and')}."
     return text
+
+
+def _is_of_two_numbers(call: tree.Call) -> bool:
+    return call.name.key in ("highest", "lowest") and len(call.arguments) == 2
 
 
 def _table(words: Words, line: tree.Table) -> Table:
     things, rewrite = words.things, words.live.rewrite
     among = bare(rewrite(line.among, Context()))
     kind, whole = things.member_type(among), things.lowered(line.among)
-    keys = [
-        things.speller.phrase(kind, each)
-        for each in members(whole.value if isinstance(whole, Const) else 0)
-    ]
+    kind = MEMBER.get(whole.type, kind) if whole else kind
+    possible = members(whole.value if isinstance(whole, Const) else 0)
+    keys = [things.speller.phrase(kind, each) for each in possible]
     if isinstance(among, tree.SetOf):
         keys = [
             words.noun(each).removeprefix("the ").removesuffix(" box") for each in among.members
         ]
     values = [words.noun(rewrite(each, Context())) for each in line.values]
     name = capital(spaced(line.name.text))
+    if isinstance(among, tree.Range) and kind is Type.NUMBER:
+        runs = [list(run) for _, run in groupby(zip(keys, values, strict=False), itemgetter(1))]
+        keys = [" to ".join(dict.fromkeys([run[0][0], run[-1][0]])) for run in runs]
+        values = [run[0][1] for run in runs]
     if sum(max(len(key), len(value)) + 2 for key, value in zip(keys, values, strict=False)) < 60:
         return Table(("For", *keys), ((name, *values),))
     return Table(("For", name), tuple(zip(keys, values, strict=False)))
@@ -166,6 +191,8 @@ def _starts(words: Words) -> Iterator[str]:
         for line in things.each(tree.Variable):
             key, own, var = line.name.key, live.sentence(line), things.variables[line.name.key]
             if var.scope != scope or _is_idle(live, key):
+                continue
+            if key == "score" and things.single(tree.ScoreIs):
                 continue
             if own is not None:
                 sentences.append(sentence(own))
@@ -186,10 +213,12 @@ def _starts(words: Words) -> Iterator[str]:
 
 def _is_all_equipment(words: Words) -> bool:
     """Whether the opening's `with five dice` says all: it does not if they are of several kinds."""
-    return bool(equipment(words)) and len(words.things.rules.packing.kinds) == 1
+    return bool(equipment(words)) and len(words.things.rules.packing.thrown_kinds) == 1
 
 
 def _is_blank(words: Words, line: tree.Variable) -> bool:
+    if isinstance(line.start, tree.Stack | tree.Deck):
+        return isinstance(line.start, tree.Stack) or line.start.word == "no"
     start = words.things.lowered(line.start)
     if not isinstance(start, Const) or start.type in (Type.WORD, Type.BOX, Type.FACE):
         return False
@@ -226,6 +255,10 @@ def _has(words: Words, name: tree.Name, start: tree.Value) -> str:
         if isinstance(start, tree.Truth):
             return f"{noun} is {'on' if start.value else 'off'}"
         return f"{noun} is on if {words.clause(start)}"
+    if isinstance(start, tree.Stack):
+        return f"{noun} is empty"
+    if words.things.holds_cards(name):
+        return f"{noun} {'are' if words.is_many(name) else 'holds'} {words.phrase(start)}"
     if var.type is Type.DICE:
         dice = words.holding(name, start).replace(" as your dice in hand", " in hand")
         if var.per_player:
@@ -244,6 +277,7 @@ def equipment(words: Words) -> str:
     """`, with six dice`, where all the dice start in one place and no rule brings in more."""
     things, live = words.things, words.live
     places = [key for key, var in things.variables.items() if var.type is Type.DICE]
+    places = [key for key in places if not things.rules.holds_cards(things.variables[key])]
     lines = [line for key in places if isinstance(line := things.lines[key], tree.Variable)]
     starts = [things.constant(line.start) for line in lines]
     held = [

@@ -5,13 +5,14 @@ that never changes, which settles more conditions, so the rewriting is repeated 
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from dicelang.dsl.compile.variants import EVENTS
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import MEMBER, Type
+from dicelang.dsl.source import Source
 from dicelang.dsl.syntax import tree
 from dicelang.interpreter.sheet import offers
 from dicelang.interpreter.sheet.english import plural, quoted
@@ -23,6 +24,7 @@ from dicelang.interpreter.sheet.nodes import (
     Afterwards,
     Block,
     Branch,
+    Called,
     End,
     Note,
     Said,
@@ -38,7 +40,8 @@ from dicelang.interpreter.sheet.symbols import SymbolTable
 from dicelang.interpreter.sheet.values import NOUNS, Context, Rewriter, says_something
 
 _ME = {"game start": STARTER, "round start": STARTER, "round end": LAST, "game end": LAST}
-_READERS = (tree.Categories, tree.Combos, tree.Threshold, tree.Winner)
+_READERS: tuple[type[tree.Line], ...] = (tree.Categories, tree.Combos, tree.Threshold, tree.Winner)
+_READERS += (tree.Hands, tree.ScoreIs, tree.SitOut)
 _GUARDS = (tree.OnlyIf, tree.AtMost)
 
 
@@ -56,8 +59,8 @@ class Move:
 class SpecialisedRules:
     """`events` has a block for each `on` event, and `moves` the actions that can be played."""
 
-    def __init__(self, rules: Ruleset) -> None:
-        self.rules, self.things = rules, SymbolTable(rules)
+    def __init__(self, rules: Ruleset, unheard: Container[Source] = ()) -> None:
+        self.rules, self.things = rules, SymbolTable(rules, unheard)
         self._after_throw = False
         settled: dict[str, tree.Value] = {}
         while True:
@@ -83,6 +86,27 @@ class SpecialisedRules:
     def has(self, *kinds: type[tree.Statement]) -> bool:
         return any(isinstance(line, kinds) for line in self.statements())
 
+    def is_used_often(self, key: str) -> bool:
+        """Whether a routine runs in several places. One that is a turn's whole start does not
+        count, since a move can simply go back to step 1."""
+        start = self.events["turn start"]
+        if len(start) == 1 and isinstance(start[0], Called) and start[0].key == key:
+            return False
+        lines = within(self.rules.declarations)
+        return sum(isinstance(line, tree.Do) and line.name.key == key for line in lines) > 1
+
+    def general(self, routine: tree.Doing, call: Called) -> tuple[list[Said], Block]:
+        """Return words for a routine's values, and its lines for any such values."""
+        at, parameters = Context(), []
+        names = routine.parameters if isinstance(routine, tree.Routine) else ()
+        for name, value in zip(names, call.given, strict=True):
+            kind = self.things.type(value)
+            is_nameless = kind is Type.PLAYER and not says_something(name)
+            said = Said(NOWHERE, quoted(name.text), kind)
+            parameters.append(at.point(name, kind) if is_nameless else said)
+            at = at.bind({name.key: parameters[-1]})
+        return parameters, self._perform(routine, at)
+
     def changes(self, key: str) -> list[tree.Statement]:
         """The statements that change a variable, other than by putting it back to its start."""
         return [line for line in self._changes.get(key, ()) if not isinstance(line, tree.Reset)]
@@ -91,7 +115,7 @@ class SpecialisedRules:
         read = self._read()
         for line in self.things.each(tree.Variable):
             key = line.name.key
-            if line.indexes or key in self.rewrite.settled:
+            if key in self.things.tables or key in self.rewrite.settled:
                 continue
             start = self.rewrite(line.start, Context())
             if not isinstance(start, tree.Number | tree.Truth):
@@ -255,7 +279,8 @@ class SpecialisedRules:
             note, value = self._note(name, value, inner, None if spoken_of else fixed)
             notes, inner = notes + note, inner.bind({name.key: value})
         body = self._perform(routine, inner)
-        return notes + body if body else ()
+        given = tuple(self.rewrite(each, at) for each in line.arguments)
+        return (Called(NOWHERE, notes + body, given, routine.name.key),) if body else ()
 
     def _note(
         self, name: tree.Name, value: tree.Value, at: Context, fixed: Sequence[str] | None

@@ -1,23 +1,26 @@
 """Statements in words: a block becomes steps, in the order in which they are carried out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from dicelang.dsl.compile.types import NUMERIC
 from dicelang.dsl.core.values import Type
 from dicelang.dsl.diagnostics import listed
 from dicelang.dsl.syntax import tree
+from dicelang.interpreter.engine.spelling import spaced
 from dicelang.interpreter.sheet.clauses import Words
-from dicelang.interpreter.sheet.data import Step
+from dicelang.interpreter.sheet.data import Section, Step
 from dicelang.interpreter.sheet.english import Precedence, capital, in_words, quoted, sentence
 from dicelang.interpreter.sheet.nodes import (
     YOU,
     Afterwards,
     Block,
     Branch,
+    Called,
     End,
     Holder,
     Note,
     Told,
+    always_ends,
     bare,
     is_truth,
     key_of,
@@ -57,9 +60,6 @@ class StatementPhraser:
         """`“roll” or “bank”`, without those that can never be played."""
         return listed(quoted(name.text) for name in names if name.key in self.live.moves)
 
-    def _step(self, text: str, under: Sequence[Step] = ()) -> Step:
-        return Step(sentence(text), (*under, *map(Step, self.words.terms.take_notes())))
-
     def _steps(self, line: tree.Statement) -> list[Step]:
         words = self.words
         match line:
@@ -67,6 +67,8 @@ class StatementPhraser:
                 return [Step(sentence(line.sentence))] if line.sentence else []
             case Branch():
                 return self._branch(line, "if")
+            case Called():
+                return self._routine(line)
             case Afterwards():
                 return self._under("before play goes on, even if the turn has ended", line.body)
             case tree.While(condition=tree.Truth()):
@@ -82,23 +84,45 @@ class StatementPhraser:
                 return self._under(f"for {each}{order}", line.body, apart=bool(order))
             case tree.Then() if self.during in ("game start", "round end", "game end"):
                 return []  # each round begins with every move on offer
-        return [self._step(self._order(line))]
+        return [Step(sentence(self._order(line)))]
+
+    def _routine(self, line: Called) -> list[Step]:
+        """A routine that is used more than once has a section, unless it is one short step."""
+        words, routine = self.words, self.things.doings[line.key]
+        if not (words.routines_apart or self.live.is_used_often(line.key)):
+            return list(self.steps(line.body))
+        parameters, body = self.live.general(routine, line)
+        steps = StatementPhraser(words, "answer" if self.during == "answer" else "move").steps(body)
+        if len(steps) < 2 and not any(step.steps or ". " in step.text for step in steps):
+            return list(self.steps(line.body))
+        title = capital(spaced(routine.name.text))
+        words.routines.setdefault(title, Section(title, steps=steps, numbered=True))
+        pairs = zip(map(words.noun, line.given), parameters, strict=True)
+        given = listed((f"{value} as {name.words}" for value, name in pairs), "and")
+        return [Step(f"Follow {quoted(title)}{', with ' * bool(given)}{given}.")]
+
+    def _as_told(self, block: Block) -> Iterator[tree.Statement]:
+        """Yield its lines, with those of each routine that has no section in place of the call."""
+        for line in block:
+            if isinstance(line, Called) and not self.live.is_used_often(line.key):
+                yield from self._as_told(line.body)
+            elif not isinstance(line, Called):
+                yield line
 
     def _under(self, opening: str, body: Block, apart: bool = False) -> list[Step]:
         """The body in the same sentence if it is short, and otherwise as steps of its own."""
-        notes = tuple(map(Step, self.words.terms.take_notes()))
         inner = self.steps(body)
         if not inner:
             return []
         orders = [_continued(step.text).removesuffix(".") for step in inner]
-        plain = not any(isinstance(line, Branch | Holder) for line in body)
+        plain = not any(isinstance(line, Branch | Holder) for line in self._as_told(body))
         short = sum(map(len, orders)) <= _ONE_SENTENCE and len(orders) < 3
         flat = not any(step.steps or ";" in step.text or ". " in step.text for step in inner)
         commas = ";" in opening or (len(orders) > 1 and any(", " in each for each in orders))
         if apart or commas or not (plain and short and flat):
-            return [Step(f"{capital(opening)}:", (*notes, *inner))]
+            return [Step(f"{capital(opening)}:", inner)]
         link = ", then " if ", " in opening.partition("if ")[2] else ", "
-        return [Step(sentence(opening + link + ", and then ".join(orders)), notes)]
+        return [Step(sentence(opening + link + ", and then ".join(orders)))]
 
     def _branch(self, line: Branch, opening: str) -> list[Step]:
         silent = line.sentence == "" or not (line.sentence or _says_something(line.body))
@@ -138,6 +162,8 @@ class StatementPhraser:
                 return self._with(line.value, "add {} to", line.place)
             case tree.Subtract():
                 return self._with(line.value, "subtract {} from", line.place)
+            case tree.Remove() if self.things.holds_cards(line.place):
+                return f"take {noun(line.value)} from {noun(line.place)}"
             case tree.Remove() if self.things.type(line.place) is Type.DICE:
                 return f"set aside {self._part(line.value, line.place)}"
             case tree.Remove():
@@ -146,6 +172,10 @@ class StatementPhraser:
                 target = noun(line.target).removeprefix("the dice in ")
                 target = "the hand" if target == "hand" else target
                 return f"move {self._part(line.dice, line.source)} to {target}"
+            case tree.Put():
+                return f"put {noun(line.value)} on top of {noun(line.place)}"
+            case tree.TakeTop():
+                return f"take the top off {noun(line.place)}"
             case tree.Draw():
                 return self._draw(line)
             case tree.Reset():
@@ -153,7 +183,7 @@ class StatementPhraser:
             case tree.Throw():
                 return self._throw(line)
             case Note() if line.said.type is Type.PLAYER:
-                return f"in the next steps, {line.said.words} means {phrase(line.value)}"
+                return f"{line.said.words} is {phrase(line.value)}"
             case Note():
                 return f"work out {line.said.words}: {phrase(line.value)}"
             case tree.Show() if line.audience is YOU:
@@ -207,6 +237,8 @@ class StatementPhraser:
         if kind is Type.PLAYER and value is YOU:
             return f"you become {words.noun(place)}"
         if kind is Type.DICE:
+            if words.noun(value) == "no dice":
+                return f"clear away {words.noun(place)}"
             if key_of(place) == words.only_dice and not isinstance(place, tree.Owned):
                 return f"play with {words.phrase(value)}"
             return f"replace {words.noun(place)} with {words.phrase(value)}"
@@ -239,14 +271,17 @@ class StatementPhraser:
 
     def _draw(self, line: tree.Draw) -> str:
         bag, into = self.words.noun(line.bag).removeprefix("the dice in "), self._into(line.target)
+        one, many = "die", "dice"
+        if self.things.holds_cards(line.bag):
+            one, many, into = "card", "cards", f"in {self.words.noun(line.target)}"
+        if isinstance(line.count, tree.Number) and line.count.value == 1:
+            return f"draw one {one} at random from {bag}, if any is left, and put it {into}"
         if isinstance(line.count, tree.Number):
-            one = line.count.value == 1
-            dice = "one die" if one else f"{in_words(line.count.value)} dice"
-            put = f"put {'it' if one else 'them'} {into}"
-            return f"draw {dice} at random from {bag}, or all that are left if fewer, and {put}"
+            drawn = f"{in_words(line.count.value)} {many} at random from {bag}"
+            return f"draw {drawn}, or all that are left if fewer, and put them {into}"
         count = self.words.phrase(line.count, Precedence.COMMAS)
         return (
-            f"draw dice at random from {bag} and put them {into}: as many as"
+            f"draw {many} at random from {bag} and put them {into}: as many as"
             f" {count}, or all that are left if that is fewer"
         )
 
@@ -312,7 +347,7 @@ def may_stop(line: tree.Statement | None) -> bool:
     """Whether it is a lone `if` that ends play, so that what follows is the other case."""
     if not isinstance(line, Branch) or line.otherwise or line.sentence is not None:
         return False
-    return bool(line.body) and isinstance(line.body[-1], End)
+    return bool(line.body) and always_ends(line.body)
 
 
 def _continued(text: str) -> str:

@@ -1,5 +1,6 @@
 """A ruleset's declarations by name, and the type of any value in the rewritten tree."""
 
+from collections.abc import Container
 from typing import Any, TypeVar
 
 from dicelang.dsl.compile.types import SETS
@@ -8,7 +9,7 @@ from dicelang.dsl.core.functions import FUNCTIONS
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import MEMBER, SET_OF, Const, Expr, Type, Var
 from dicelang.dsl.diagnostics import DicelangError
-from dicelang.dsl.source import fold
+from dicelang.dsl.source import Source, fold
 from dicelang.dsl.syntax import tree
 from dicelang.interpreter.engine.spelling import Speller, spaced
 from dicelang.interpreter.sheet.nodes import Named, Ranked, Said, key_of
@@ -21,10 +22,13 @@ _GIVES |= {"next": Type.PLAYER, "previous": Type.PLAYER, "open": Type.BOXES}
 class SymbolTable:
     """Keys are folded names. A table of variables is known by its first cell."""
 
-    def __init__(self, rules: Ruleset) -> None:
+    def __init__(self, rules: Ruleset, unheard: Container[Source] = ()) -> None:
+        self.unheard = unheard  # The sentences of these files' authors are not used.
         self.rules, self.speller = rules, Speller(rules, ())
         lines, self._each = rules.declarations, dict[type, Any]()
         self.lines = {line.name.key: line for line in lines if isinstance(line, Valued)}
+        for cards in self.each(tree.Cards):
+            self.lines |= {name.key: cards for name in cards.numbers or ()}
         self.doings = {line.name.key: line for line in lines if isinstance(line, tree.Doing)}
         self.declared = {
             fold(name.name): name for name in rules.names if name.kind not in ("action", "routine")
@@ -59,6 +63,16 @@ class SymbolTable:
     def is_plain_variable(self, key: str) -> bool:
         return key in self.variables and key not in self.tables
 
+    def is_stack(self, key: str) -> bool:
+        return key in self.tables and self.tables[key].stacked
+
+    def is_hand(self, node: tree.Value) -> bool:
+        return isinstance(self.lines.get(key_of(node)), tree.Hands)
+
+    def holds_cards(self, node: tree.Value) -> bool:
+        var = self.variables.get(key_of(node))
+        return var is not None and self.rules.holds_cards(var)
+
     def is_built_in(self, node: tree.Value, *keys: str) -> bool:
         """Whether it is one of these names of the language, and no name of the author's."""
         return isinstance(node, tree.Name) and node.key in keys and node.key not in self.declared
@@ -67,7 +81,8 @@ class SymbolTable:
         """The built-in function that it calls, if it calls one."""
         if not isinstance(node, tree.Call) or node.name.key in self.tables:
             return ""
-        own = isinstance(self.lines.get(node.name.key), tree.Table | tree.Combos)
+        line = self.lines.get(node.name.key)
+        own = isinstance(line, tree.Table | tree.Combos | tree.Hands | tree.Cards)
         return "" if own else node.name.key
 
     def lowered(self, node: tree.Value) -> Expr | None:
@@ -99,7 +114,7 @@ class SymbolTable:
                 return self.type(node.among)
             case tree.Call():
                 return self._type_of_call(node)
-            case tree.Dice() | tree.Pattern() | tree.Again():
+            case tree.Dice() | tree.Pattern() | tree.Again() | tree.Gathered() | tree.Deck():
                 return Type.DICE
             case tree.Truth() | tree.Comparison() | tree.Not() | tree.Both() | tree.Either():
                 return Type.TRUTH
@@ -122,11 +137,15 @@ class SymbolTable:
         return Type.NUMBER
 
     def member_type(self, among: tree.Value) -> Type:
+        if self.is_stack(key_of(among)):
+            return self.type(among)
         return MEMBER.get(self.type(among), Type.FACE)
 
     def _type_of_name(self, node: tree.Name) -> Type:
         if node.key in self.variables:
             return self.variables[node.key].type
+        if self.is_hand(node):
+            return Type.WORD
         if node.key not in self._types:
             value = self.lowered(node)
             self._types[node.key] = value.type if value else Type.UNKNOWN
@@ -136,6 +155,10 @@ class SymbolTable:
         key, function = key_of(node), self.function(node)
         if key in self.tables:
             return self.variables[key].type
+        if self.is_hand(node):
+            return Type.WORD
+        if function == "top" and len(node.arguments) == 1:
+            return self.type(node.arguments[0])
         if isinstance(line := self.lines.get(key), tree.Table):
             entry = self.lowered(line.values[0])
             return entry.type if entry else Type.NUMBER

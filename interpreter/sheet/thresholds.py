@@ -42,10 +42,12 @@ def sentences(words: Words, line: tree.Threshold) -> Iterator[str]:
     condition = words.tight(live.rewrite(line.condition, Context()), True, Precedence.COMMAS)
     if isinstance(consequence, tree.Unlocks):
         move = quoted(consequence.action.text)
-        text = f"Your first {move} of the game is allowed only if {condition}."
+        whose = "Your team's" if line.for_the_team else "Your"
+        text = f"{whose} first {move} of the game is allowed only if {condition}."
     elif isinstance(consequence, tree.Bonus):
         points = words.phrase(live.rewrite(consequence.points, Context()))
         text = f"The first time that {condition}, you score a bonus of {points}."
+        text += " Each team can earn it only once." * bool(line.for_the_team)
     elif isinstance(consequence, tree.LastRound):
         text = f"Once {condition}, every other player has one last turn, and the game ends."
     else:
@@ -55,7 +57,6 @@ def sentences(words: Words, line: tree.Threshold) -> Iterator[str]:
     if not isinstance(consequence, tree.Unlocks) and _may_come_and_go(live, line):
         text += " This is checked when a move is complete, not between its steps."
     yield text
-    yield from words.terms.take_notes()
 
 
 def locks(words: Words, move: str) -> Iterator[str]:

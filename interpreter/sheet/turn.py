@@ -27,7 +27,6 @@ TITLES = {
 
 
 def event(words: Words, name: str) -> Section:
-    words.terms.forget()
     block = words.live.events[name]
     steps = StatementPhraser(words, name).steps(block)
     if name == "no legal move" and block and not names_next(block):
@@ -65,7 +64,7 @@ def whole_turn(words: Words, opening: Section, told: Mapping[str, Section]) -> S
     if left:
         lead = "When a rule names them as next, and only then, there are these moves too:"
         if len(left) == own:
-            lead = "Make one of the moves that a rule has named as next:"
+            lead = "These are the moves. Each says which may follow it:"
         steps.append(Step(lead, tuple(map(headed, left.values()))))
     return Section(opening.title, steps=tuple(steps), notes=tuple(_at_stake(words)), numbered=True)
 

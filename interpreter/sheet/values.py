@@ -40,7 +40,7 @@ NOUNS = {
     Type.FACE: "face",
     Type.DICE: "set of dice",
     Type.TRUTH: "condition",
-    **dict.fromkeys(SETS, "group"),
+    **dict.fromkeys(SETS, "set"),
 }
 _EMPTY_NAMES = ("who", "whom", "pick", "picks", "other", "each", "one", "some", "which", "them")
 _PERSONAL = ("others", "team", "partners", "opponents", "open", "written", "worth")
@@ -129,6 +129,8 @@ class Rewriter:
 
     def member(self, name: tree.Name, among: tree.Value, at: Context) -> Said:
         """The words for each member in turn."""
+        if self.things.holds_cards(among):
+            return at.point(name, Type.FACE)
         if self.things.type(among) is Type.DICE and "that die's face" not in at.taken:
             return Said(name.span, "that die's face", Type.FACE)
         return at.point(name, self.things.member_type(among))
@@ -205,7 +207,8 @@ class Rewriter:
                 ranked = Ranked(NOWHERE, self.order(line.order, at.only({})))
                 return Named(NOWHERE, line.name.text, ranked, self.authors.sentence(line) or None)
         mine = key in things.variables and things.variables[key].per_player
-        if mine or isinstance(line, tree.Threshold) or things.is_built_in(node, *_PERSONAL):
+        mine = mine or isinstance(line, tree.Threshold | tree.Hands)
+        if mine or things.is_built_in(node, *_PERSONAL):
             return tree.Owned(NOWHERE, at.me, node)
         return node
 
@@ -230,11 +233,11 @@ class Rewriter:
         value = self(line.value, at.only(dict(zip(keys, given, strict=True))))
         if isinstance(value, tree.Number | tree.Truth):
             return value
-        anywhere, parameters = Context(at.me).bind({"": at.me}), []
+        anywhere, parameters = Context(), []
         for name, each in zip(line.parameters, given, strict=True):
             parameters.append(anywhere.point(name, self.things.type(each)))
             anywhere = anywhere.bind({name.key: parameters[-1]})
-        general = partial(self, line.value, anywhere) if given else None
+        general = partial(self, line.value, anywhere)
         sentence = self.authors.sentence(line) or None
         owner = at.me if at.me is not YOU and any(part is at.me for part in value.walk()) else YOU
         parts = (tuple(given), tuple(parameters), general, owner)

@@ -17,7 +17,7 @@ def base_of(rules: Ruleset) -> Ruleset | None:
     sources = rules.recipe.sources[1:]
     for options in (rules.recipe.options, ()) if sources else ():
         with suppress(DicelangError):
-            return build(Recipe(sources, options))
+            return build(Recipe(sources, options, rules.recipe.edition))
     return None
 
 
@@ -26,13 +26,13 @@ def differences(base: str, old: Sequence[Section], new: Sequence[Section]) -> Se
     steps = []
     for section in new:
         if section.title not in before:
-            steps.append(Step(f"{quoted(section.title)} is new: see below."))
+            steps.append(Step(f"{quoted(section.title)} is new."))
         elif (items := _items(section)) != before[section.title]:
             changes = tuple(_changes(before[section.title], items))
             if 0 < len(changes) <= _MOST:
                 steps.append(Step(f"{section.title}:", changes))
             else:
-                steps.append(Step(f"{quoted(section.title)} is changed: see below."))
+                steps.append(Step(f"{quoted(section.title)} is changed."))
     gone = [quoted(title) for title in before if title not in {each.title for each in new}]
     if gone:
         steps.append(Step(f"There is no {listed(gone)}."))

@@ -5,7 +5,7 @@ from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.syntax import tree
 from dicelang.interpreter.sheet import setup, turn, variant
 from dicelang.interpreter.sheet.clauses import Words
-from dicelang.interpreter.sheet.data import Section, Sheet, Table
+from dicelang.interpreter.sheet.data import Section, Sheet, Step, Table
 from dicelang.interpreter.sheet.endings import endings
 from dicelang.interpreter.sheet.english import sentence
 from dicelang.interpreter.sheet.moves import told
@@ -16,10 +16,12 @@ from dicelang.interpreter.sheet.specialised import SpecialisedRules
 
 def sheet(rules: Ruleset) -> Sheet:
     words = Words(SpecialisedRules(rules))
-    sections, parts = _sections(words)
+    sections = _sections(words)
     if base := variant.base_of(rules):
-        _, old = _sections(Words(SpecialisedRules(base)))
-        sections.insert(0, variant.differences(base.title, old, parts))
+        # A base's own sentences may give way in a variant, which would look like a difference.
+        both = (SpecialisedRules(each, unheard=base.recipe.sources) for each in (base, rules))
+        old, new = (_parts(Words(each)) for each in both)
+        sections.append(variant.differences(base.title, old, new))
     return Sheet(rules.title, _opening(words), tuple(sections), _options(rules))
 
 
@@ -45,27 +47,38 @@ def _options(rules: Ruleset) -> Table:
     return Table(("As now", "Or", "Meaning"), tuple(rows))
 
 
-def _sections(words: Words) -> tuple[list[Section], list[Section]]:
-    """As they are shown; and the same rules step by step, in which two games are compared."""
-    start = setup.setting_up(words)
-    before = [turn.event(words, name) for name in ("game start", "round start")]
+def _moves(words: Words, opening: tuple[Step, ...]) -> dict[str, Section]:
+    moves = words.live.moves.items()
+    return {key: told(words, m, opening) for key, m in moves if words.live.sentence(m.line) != ""}
+
+
+def _sections(words: Words) -> list[Section]:
+    def events(*names: str) -> list[Section]:
+        return [flowing(turn.event(words, name)) for name in names]
+
     opening = turn.event(words, "turn start")
-    moves = {
-        key: told(words, move, opening.steps)
-        for key, move in words.live.moves.items()
-        if words.live.sentence(move.line) != ""
-    }
-    after = [turn.event(words, name) for name in ("no legal move", "turn end", "round end")]
-    end = [*scoring(words), Section("How the game ends", tuple(endings(words)))]
-    last = turn.event(words, "game end")
-    shown = [
-        start,
-        *map(flowing, before),
+    moves = _moves(words, opening.steps)
+    play = [
+        setup.setting_up(words),
+        *events("game start", "round start"),
         turn.whole_turn(words, opening, moves),
         turn.answers(words.live, moves),
-        *map(flowing, after),
-        *end,
-        flowing(last),
+        *events("no legal move", "turn end", "round end"),
     ]
-    parts = [start, *before, opening, *moves.values(), *after, *end, last]
-    return [s for s in shown if not s.is_empty], [s for s in parts if not s.is_empty]
+    end = [*_scoring_and_endings(words), *events("game end")]
+    terms = Section("Terms", words.terms.told())
+    sections = [*play, *map(flowing, words.routines.values()), *end, terms]
+    return [section for section in sections if not section.is_empty]
+
+
+def _scoring_and_endings(words: Words) -> list[Section]:
+    return [*scoring(words), Section("How the game ends", tuple(endings(words)))]
+
+
+def _parts(words: Words) -> list[Section]:
+    """Return the rules with each declaration told by itself, so that two games can be compared."""
+    words.routines_apart = True
+    events = [turn.event(words, name) for name in turn.TITLES]
+    parts = [setup.setting_up(words), *events, *_moves(words, ()).values()]
+    parts += [*_scoring_and_endings(words), *words.routines.values()]
+    return [part for part in (*parts, Section("Terms", words.terms.told())) if not part.is_empty]
