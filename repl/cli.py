@@ -18,6 +18,7 @@ _MODULES = {  # of `commands/`. Each is imported only when one of its commands i
     "host": ("host", "join"),
     "learn": ("list", "explain", "score"),
     "author": ("new", "check", "fmt", "lsp"),
+    "prompt": ("repl",),
     "odds": ("odds",),
     "solve": ("solve",),
     "simulate": ("simulate", "compare"),
@@ -73,7 +74,7 @@ def dicelang(context: click.Context) -> None:
             raise click.exceptions.NoArgsIsHelpError(context)
         from dicelang.repl.commands.menu import menu
 
-        menu(context)
+        menu()
 
 
 def main() -> None:

@@ -37,7 +37,7 @@ def _due(view: View) -> dict[str, Any]:
 
 def serve(host: Host, only: str | None) -> None:
     """With `only`, every answer is what that player may know."""
-    bots, error = Bots(), None
+    bots, error, wants_hint = Bots(), None, False
     heard: dict[str | None, int] = {}  # each listener gets all of their news, once
     while True:
         heard = {name: min(clock, host.seat().clock) for name, clock in heard.items()}  # undo
@@ -46,19 +46,36 @@ def serve(host: Host, only: str | None) -> None:
         note(*host.take_notices())
         seat = host.seat(only or host.view.player)
         listener = seat.name if host.view.rules.hidden else None
-        emit(answer(seat, heard.get(listener, 0), error))
+        more: dict[str, Any] = {}
+        if wants_hint and seat.view.choices:
+            more["hints"] = _hints(bots, seat.view, host.hint_seed)
+        elif wants_hint:
+            error = "there is no move to choose just now"
+        emit(answer(seat, heard.get(listener, 0), error) | more)
         heard[listener] = heard[None] = seat.clock
         line = sys.stdin.readline()
         if not line:
             return
-        error = _take(host, line.strip().lstrip("\ufeff"), only)
+        line = line.strip().lstrip("\ufeff")
+        wants_hint = _is_command(host, line, "hint")
+        error = None if wants_hint else _take(host, line, only)
+
+
+def _is_command(host: Host, line: str, name: str) -> bool:
+    """A game's own move of that name comes first."""
+    return line.lower() == name and all(a.name.lower() != name for a in host.view.rules.actions)
+
+
+def _hints(bots: Bots, view: View, seed: int) -> list[dict[str, Any]]:
+    from dicelang.repl.table.hints import hints
+
+    found, _ = hints(bots.get("best", view.rules, len(view.players)), view, seed)
+    return [asdict(each) for each in found]
 
 
 def _take(host: Host, line: str, only: str | None) -> str | None:
     try:
-        if line.lower() == "undo" and all(
-            a.name.lower() != "undo" for a in host.view.rules.actions
-        ):
+        if _is_command(host, line, "undo"):
             host.undo()
         else:
             host.play(line, only)

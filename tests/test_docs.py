@@ -49,7 +49,11 @@ def test_each_function_has_an_example_that_holds():
     rows = dict(re.findall(r"^\| `(\w+)\(.*?\)` \| .* \| `(.*)` \|$", REFERENCE, re.M))
     assert rows.keys() == MEANINGS.keys() - {"all", "any", "best"}  # which other sections describe
     lines = "".join(f"  expect {example}\n" for example in rows.values())
-    write("all.dice", f'game "All" based on yacht\ntest "t" with A, B\n  play "1 2 3 4 6"\n{lines}')
+    hands = "hands shape for hand\n  pair: [a a] pays a\n"
+    write(
+        "all.dice",
+        f'game "All" based on yacht\n{hands}test "t" with A, B\n  play "1 2 3 4 6"\n{lines}',
+    )
     assert dicelang("check", "all.dice").code == 0
 
 

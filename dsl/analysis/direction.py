@@ -82,9 +82,9 @@ def gains_last(rules: Ruleset, var: Var) -> bool:
             continue  # It is copied to a partner.
         if not _stops_at_zero(rules, step) and -1 in trends.of(step.value, who):
             return False
-        # A bonus for having much is sound, and so is one point for having too few.
-        reaching, bonus = trends.of_reaching(at, who), _constant_change(rules, step)
-        if reaching and not (bonus > 0 and (reaching == RISES or (reaching, bonus) == (FALLS, 1))):
+        # A bonus for having much is sound. A change of one can close a gap, but not reverse it.
+        reaching, bonus = trends.of_reaching(at, who), _constant_change(rules, _uncapped(step, 0))
+        if reaching and abs(bonus) != 1 and not (bonus > 0 and reaching == RISES):
             return False
     return True
 
@@ -205,6 +205,8 @@ class _Trends:
         bearing: dict[Var, set[Var]] = {}
         for at, step in enumerate(rules.code):
             if isinstance(step, Set) and step.authored and step.var not in FLOW:
+                if step.value is MYSELF and step.var.scope == "round":
+                    continue  # It only notes who made a move, as the maker of a claim does.
                 values = [*step.inputs, *(condition for condition, _ in _conditions(rules, at))]
                 for source in {source for value in values for source in value.reads}:
                     bearing.setdefault(source, set()).add(step.var)

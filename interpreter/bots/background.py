@@ -77,6 +77,11 @@ class Background(Bot):
         note = f"This is a quick guess, as the {self._level} bot {why}."
         return self._stand_in().advise(view, seed, declined)._replace(note=note)
 
+    def consider(self, view: View, seed: int) -> Advice:
+        self.wait()
+        advice: Advice | None = self._child.ask("advise", view, seed, patience=None)
+        return advice or self.advise(view, seed)
+
     def choose(self, view: View, seed: int) -> Choice:
         choice: Choice | None = self._child.ask("choose", view, seed)
         return choice or self._stand_in().choose(view, seed)
@@ -113,18 +118,20 @@ class _Child:
         for job, pipe in ((self._write, self._process.stdin), (self._read, self._process.stdout)):
             threading.Thread(target=job, args=[pipe], daemon=True).start()
 
-    def ask(self, method: str, view: View, *more: object) -> Any:
-        """What the bot's method gives; None if it cannot be had in time."""
+    def ask(
+        self, method: str, view: View, *more: object, patience: float | None = _PATIENCE
+    ) -> Any:
+        """What the bot's method gives; None if it cannot be had within `patience` seconds."""
         self.waited = False
-        if self.aim is None or not self._asking.acquire(blocking=False):
+        if self.aim is None or not self._asking.acquire(blocking=patience is None):
             return None
         try:
             if self._owed:
-                self._answers.get_nowait()
+                self._answers.get(block=patience is None)
             seen = {f.name: getattr(view, f.name) for f in fields(view) if f.name != "rules"}
             self._questions.put((method, seen, *more))
             self._owed = self.waited = True
-            answer = self._answers.get(timeout=_PATIENCE)
+            answer = self._answers.get(timeout=patience)
             self._owed = False
             return answer
         except Empty:
@@ -151,4 +158,6 @@ class _Child:
             while True:
                 self._answers.put(pickle.load(pipe))
         self.aim = None
+        for _ in ("an answer that was owed", "the one that is awaited"):
+            self._answers.put(None)
         self.settled.set()

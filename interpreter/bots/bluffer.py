@@ -34,7 +34,11 @@ class EquilibriumBot(Specialist):
     def own_advice(self, view: View, seed: int) -> Advice:
         found = verdicts(self._games[view.turn], view)
         merit = {c: (v.frequency, 0 if math.isnan(v.worth) else v.worth) for c, v in found.items()}
-        return Advice([(c, found[c].frequency) for c in ranked(merit, seed)], _MIXTURE, True)
+        ranking = [(choice, found[choice].frequency) for choice in ranked(merit, seed)]
+        wins = {c: each.worth for c, each in found.items() if not math.isnan(each.worth)}
+        mixed = "To be hard to read, best play chooses it {:.0%} of the time"
+        reasons = {c: mixed.format(share) for c, share in ranking if 0.005 < share < 0.995}
+        return Advice(ranking, _MIXTURE, True, wins=wins, reasons=reasons)
 
     def choose(self, view: View, seed: int) -> Choice:
         advice = self.advise(view, seed)

@@ -21,6 +21,13 @@ class Advice(NamedTuple):
     worth: str
     chance: bool = False  # the figures lie between 0 and 1
     note: str = ""  # a sentence to show with them, if they are not the bot's usual ones
+    wins: Mapping[Choice, float] = {}  # the chance to win after each, if known
+    points: str = ""  # what the figures are, if they are the game's own points
+    reasons: Mapping[Choice, str] = {}  # what the bot has made of the others
+
+
+def by_chance_to_win(ranking: list[tuple[Choice, float]], measure: str) -> Advice:
+    return Advice(ranking, measure, True, wins=dict(ranking))
 
 
 class Bot:
@@ -41,6 +48,10 @@ class Bot:
     def advise(self, view: View, seed: int) -> Advice:
         share = 1 / len(view.choices)
         return Advice([(choice, share) for choice in view.choices], "how often it is played", True)
+
+    def consider(self, view: View, seed: int) -> Advice:
+        """As `advise`, but never a quick guess, however long that takes."""
+        return self.advise(view, seed)
 
     def choose(self, view: View, seed: int) -> Choice:
         return random.Random(seed).choice(view.choices)

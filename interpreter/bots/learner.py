@@ -10,7 +10,7 @@ from dicelang.dsl.analysis.direction import standing_sign
 from dicelang.dsl.analysis.liveness import plays_alone
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import ME, Read
-from dicelang.interpreter.bots.bot import Advice, Specialist
+from dicelang.interpreter.bots.bot import Advice, Specialist, by_chance_to_win
 from dicelang.interpreter.bots.learning.search import (
     FIGURE,
     HOPELESS_ENOUGH,
@@ -64,7 +64,8 @@ class SelfPlayBot(Specialist):
         ranking = [(choice, self._sign * worth) for choice, worth in self._ranking(view, seed)]
         if self.chance:  # An estimate is never a certainty.
             ranking = [(choice, min(1 - _DOUBT, max(_DOUBT, worth))) for choice, worth in ranking]
-        return Advice(ranking, self.measure, self.chance)
+            return by_chance_to_win(ranking, self.measure)
+        return Advice(ranking, self.measure, points=_standing_in_words(self.rules)[0])
 
     def worth(self, view: View) -> dict[Choice, float]:
         ranking = self._ranking(view, 0)

@@ -11,9 +11,10 @@ from itertools import pairwise
 import numpy as np
 
 from dicelang.dsl.core.ruleset import Ruleset
-from dicelang.dsl.core.values import ROUND
+from dicelang.dsl.core.values import PLAYING, ROUND, members
 from dicelang.interpreter.bots.bot import Advice, Ranker, ranked
 from dicelang.interpreter.bots.claims import Model, Outlook
+from dicelang.interpreter.bots.survival import after_this_round
 from dicelang.interpreter.engine.machine import Choice
 from dicelang.interpreter.engine.view import View
 from dicelang.interpreter.kernel import layout
@@ -31,6 +32,13 @@ _RECALL = 7  # moves that are played again
 _WHIM, _PLAIN, _CARE = 0.03, 0.6, 4
 _HOPELESS, _SURE = 1e-3, 1.05  # which keep those odds finite
 _HEARSAY = 0.4  # how much one player's habits say about another's
+_TRUSTED = 0.75  # of its own estimate; the rest of a stated chance is an even share of the risk
+
+
+def _loss(view: View, worth: float) -> float:
+    """Return the chance to lose the round. The model is surer of itself than play bears out."""
+    estimate = min(1.0, max(0.0, (1 - worth) / 2))
+    return _TRUSTED * estimate + (1 - _TRUSTED) / view.read(PLAYING).bit_count()
 
 
 class ParticleFilterBot(Ranker):
@@ -62,7 +70,23 @@ class ParticleFilterBot(Ranker):
         circling &= (status == layout.DECIDE) & (after[:, ME] == view.turn)
         onward = [choice for choice, back in zip(choices, circling, strict=True) if not back]
         merit = {choice: worth[choice] for choice in onward or choices}
-        return Advice([(choice, worth[choice]) for choice in ranked(merit, seed)], MEASURE)
+        losses = {choice: _loss(view, figure) for choice, figure in merit.items()}
+        told = "Going by the moves so far, you lose this round about {:.0%} of the time"
+        return Advice(
+            [(choice, worth[choice]) for choice in ranked(merit, seed)],
+            MEASURE,
+            wins=self._wins(view, losses),
+            reasons={choice: told.format(loss) for choice, loss in losses.items()},
+        )
+
+    def _wins(self, view: View, losses: dict[Choice, float]) -> dict[Choice, float]:
+        """Estimate the chances to win, if the game is one of outlasting the others."""
+        lives = self.model.stakes.lives(view.state)
+        if lives is None or not view.rules.survivor_wins or view.rules.seating.teams:
+            return {}
+        others = [lives[seat] for seat in members(view.read(PLAYING)) if seat != view.turn]
+        mine = lives[view.turn]
+        return {choice: after_this_round(mine, others, loss) for choice, loss in losses.items()}
 
     def _outlook(self, view: View) -> Outlook:
         """From how the others have met claims lately; above all, whoever has followed the bot."""

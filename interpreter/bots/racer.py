@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dicelang.dsl.core.ruleset import Ruleset
-from dicelang.interpreter.bots.bot import Advice, Specialist, ranked
+from dicelang.interpreter.bots.bot import Advice, Specialist, by_chance_to_win, ranked
 from dicelang.interpreter.engine.machine import Choice
 from dicelang.interpreter.engine.view import View
 from dicelang.interpreter.progress import Progress
@@ -36,4 +36,4 @@ class RaceBot(Specialist):
     def own_advice(self, view: View, seed: int) -> Advice:
         worth = self.judge.worth(view.state)
         merit = {choice: (value, -moves) for choice, (value, moves) in worth.items()}
-        return Advice([(c, worth[c][0]) for c in ranked(merit, seed)], self.measure, True)
+        return by_chance_to_win([(c, worth[c][0]) for c in ranked(merit, seed)], self.measure)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dicelang.dsl.core.ruleset import Ruleset
-from dicelang.interpreter.bots.bot import Advice, Specialist
+from dicelang.interpreter.bots.bot import Advice, Specialist, by_chance_to_win
 from dicelang.interpreter.bots.solved import best_first
 from dicelang.interpreter.engine.machine import Choice, machine_for
 from dicelang.interpreter.engine.view import View
@@ -44,4 +44,4 @@ class ScorecardBot(Specialist):
         solution = self._solution(view.state)
         ranking = best_first(solution.worth(view.state), seed)
         exact = solution is self._late and self.forecast.is_plain
-        return Advice(ranking, _EXACT if exact else self.measure, True)
+        return by_chance_to_win(ranking, _EXACT if exact else self.measure)

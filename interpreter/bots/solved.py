@@ -5,7 +5,7 @@ from functools import cached_property
 
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import LAST_ROUND, ME
-from dicelang.interpreter.bots.bot import Advice, Specialist, ranked
+from dicelang.interpreter.bots.bot import Advice, Specialist, by_chance_to_win, ranked
 from dicelang.interpreter.engine.machine import Choice
 from dicelang.interpreter.engine.view import View
 from dicelang.interpreter.progress import Progress
@@ -20,6 +20,7 @@ _MEASURES = {
     "turn": "the mean gain of the turn",
     "lead": "the chance to end this last turn ahead",
 }
+_POINTS = {"score": "your average final score", "turn": "your average gain this turn"}
 
 
 class SolvedBot(Specialist):
@@ -61,7 +62,9 @@ class SolvedBot(Specialist):
         chances = self._ending.worth(view.state)
         if not any(worth.value for worth in chances.values()):
             raise Unsolved("no play of this last turn can take the lead")
-        return Advice(best_first(chances, seed), _MEASURES["lead"], True)
+        ranking, ahead = best_first(chances, seed), "You end this turn ahead {:.0%} of the time"
+        reasons = {choice: ahead.format(chance) for choice, chance in ranking}
+        return Advice(ranking, _MEASURES["lead"], True, reasons=reasons)
 
     def _by_goal(self, view: View, seed: int) -> Advice:
         found = self.solution.worth(self._own(view.state))
@@ -71,7 +74,9 @@ class SolvedBot(Specialist):
         so_far = view.read(self.rules.score) if self.goal == "score" else 0
         sign = self.solution.sign
         shown = [(choice, so_far + sign * value) for choice, value in best_first(found, seed)]
-        return Advice(shown, self.measure, self.chance)
+        if self.chance:
+            return by_chance_to_win(shown, self.measure)
+        return Advice(shown, self.measure, points=_POINTS[self.goal])
 
 
 def best_first(found: dict[Choice, Worth], seed: int) -> list[tuple[Choice, float]]:

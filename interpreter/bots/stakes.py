@@ -5,6 +5,8 @@ dice. A claim is any move that hands the decision on, and it is *true* if a show
 it would favour the one who made it. So nothing here needs to know what a bid means.
 """
 
+from collections.abc import Sequence
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -60,6 +62,13 @@ class Stakes:
         if tally is None and trial.ends < 1:
             raise Unsolved("no number of the players' is proved to lead towards the win")
         self._tally, self._unit = slots, (direction(rules, tally) if tally else 1) * trial.step
+        self._is_of_lives = tally is not None and self._unit > 0
+
+    def lives(self, state: Sequence[int]) -> list[int] | None:
+        """Return how many rounds each seat can still lose, if the tally counts down to nothing."""
+        if not self._is_of_lives:
+            return None
+        return [max(1, ceil(state[slot] / self._unit)) for slot in self._tally]
 
     def changes(self, before: Array, after: Array, status: Array) -> Array:
         """By row and seat, what a move did: -1 is the least that a round can cost.

@@ -1,6 +1,7 @@
 """Core expressions as LLVM instructions. Each must agree with `core/evaluate.py`, faults too."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from dicelang.dsl import limits
 from dicelang.dsl.core import faults
@@ -39,10 +40,29 @@ class Expressions:
         self.rules, self.pack, self.out, self.asked = rules, rules.packing, out, asked
         self.span: Span | None = None
         self.known: dict[Expr, Value] = {}
+        self._written: dict[Expr, Value] | None = None
         self.picks: dict[Var, Value] = {}  # while moves are being listed
         self.hands, self._seldom_repeat = asked.hands, faces.seldom_repeat(rules)
 
     def __call__(self, value: Expr) -> Value:
+        """A part that a value uses again is not written again, if it is sure to have run."""
+        if self._written is None:
+            with self._branch():
+                return self(value)
+        if value not in self._written:
+            self._written[value] = self._write(value)
+        return self._written[value]
+
+    @contextmanager
+    def _branch(self) -> Iterator[None]:
+        """Forget afterwards what is written here, since this code may not run."""
+        outer, self._written = self._written, dict(self._written or {})
+        try:
+            yield
+        finally:
+            self._written = outer
+
+    def _write(self, value: Expr) -> Value:
         match value:
             case Const():
                 return self.hands.encode(value.value) if value.type is Type.DICE else value.value
@@ -226,7 +246,8 @@ class Expressions:
         out.switch(index, labels)
         for label, case in zip(labels, value.cases, strict=True):
             out.place(label)
-            out.store(result, self(case))
+            with self._branch():
+                out.store(result, self(case))
             out.jump(done)
         out.place(done)
         return out.load(result)
@@ -235,7 +256,7 @@ class Expressions:
         out, over = self.out, self(value.over)
         start = {"total": 0, "lowest": 2**62}.get(value.how, -(2**62))
         best, top = out.cell(start), out.cell()
-        with out.members(over) as member:
+        with out.members(over) as member, self._branch():
             self.known[value.member] = member
             found, before = self(value.body), out.load(best)
             if value.how == "total":
@@ -268,7 +289,7 @@ class Expressions:
     def _match(self, value: Match) -> Value:
         out, dice, bits = self.out, self(value.dice), self.asked.letter_bits
         best, place = out.cell(NO_ANSWER), out.cell()
-        with out.loop() as done:
+        with out.loop() as done, self._branch():
             way = self._fit(value, dice, out.load(place))
             out.leave_if(out.test("slt", way), done)
             for at, letter in enumerate(value.used):
@@ -279,7 +300,7 @@ class Expressions:
                 out.store(best, out.select(out.test("sgt", found, before), found, before))
             out.leave_if(out.test("slt", way, callbacks.MORE) if value.used else "true", done)
             out.add_to(place, 1)
-        with out.unless(out.test("ne", out.load(best), NO_ANSWER)):
+        with out.unless(out.test("ne", out.load(best), NO_ANSWER)), self._branch():
             out.store(best, self(value.otherwise))
         return out.load(best)
 
@@ -294,7 +315,7 @@ class Expressions:
                 raise NoKernel("combos that go through the players cannot be compiled")
             cell = out.cell(NO_ANSWER)
             who = self(each.who) if isinstance(each, Read) and each.who else 0
-            with out.unless(out.test("slt", who)):
+            with out.unless(out.test("slt", who)), self._branch():
                 out.store(cell, self(each))
             words.append(out.load(cell))
         question, listed = self.asked.splitting(value, ask, given), self._listed(words, value.span)

@@ -207,6 +207,11 @@ def sampled(term: Term) -> Ways:
     return Counter(value_of(term, dict(zip(pools, dice, strict=True))) for dice in throws)
 
 
+def one_throw(terms: list[Term], rng: Random) -> dict[Term, Value]:
+    """Return how each pool within the terms falls, for `value_of`."""
+    return {pool: next(_throws(pool, rng, 1)) for pool in within(terms) if isinstance(pool, Pool)}
+
+
 def _throws(pool: Pool, rng: Random, count: int) -> Iterator[int]:
     units = [unit for _, unit in pool.sides]
     for _ in range(count):

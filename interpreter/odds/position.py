@@ -12,6 +12,7 @@ from dicelang.dsl.compile.questions import question
 from dicelang.dsl.core.evaluate import State
 from dicelang.dsl.core.values import ME, Type
 from dicelang.dsl.diagnostics import DicelangError, RulesError, mistake
+from dicelang.dsl.source import fold
 from dicelang.interpreter.engine.machine import Choice
 from dicelang.interpreter.engine.news import Consulted, News
 from dicelang.interpreter.engine.scoring import HANDS
@@ -35,6 +36,38 @@ _FRESH = "if the unseen dice are a fresh throw"
 class Chances(NamedTuple):
     title: str
     rows: dict[str, Fraction]
+
+
+class Risks(NamedTuple):
+    """The chance that a move's throw ends the turn; and that a showdown costs its maker."""
+
+    busts: dict[Choice, Fraction]
+    showdowns: dict[Choice, Fraction]
+
+
+def risks(view: View, choices: list[Choice]) -> Risks:
+    """Return the same figures as `chances`, for these moves alone."""
+    (unseen, blanks), found = _secrets(view), Risks({}, {})
+    if not unseen and not blanks:
+        counter = _Busts(view)
+        for choice in (each for each in choices if not view.rules.cards):
+            rows = dict(counter.rows(list(view.state), [choice], onward=False))
+            found.busts.update((choice, chance) for chance in rows.values())
+    showdown = Showdown(view, unseen, blanks)
+    for choice in (each for each in choices if unseen and not each.picks):
+        with suppress(NoShowdown, TooMany):
+            found.showdowns[choice] = showdown.cost(view.state, choice)
+    return found
+
+
+def box_played_for(view: View, text: str, progress: Progress) -> Chances | None:
+    """Return the chance of the box that the text names, from this position, if it names one."""
+    box = next((b for b in view.rules.boxes if fold(spaced(b.name)) == fold(spaced(text))), None)
+    if box is None or not view.choices or any(_secrets(view)):
+        return None
+    chance = played_for_boxes(view.rules, view.state, progress).get(box)
+    title = "The chance to score there this turn, if you play for it:"
+    return None if chance is None else Chances(title, {spaced(box.name): chance})
 
 
 def asked(view: View, text: str) -> Odds:
@@ -147,18 +180,18 @@ class _Busts:
         self._known: dict[tuple[int, ...], Fraction] = {}
 
     def rows(
-        self, state: State, choices: list[Choice], before: str = ""
+        self, state: State, choices: list[Choice], before: str = "", onward: bool = True
     ) -> Iterator[tuple[str, Fraction]]:
         """For each move that leads to a throw, at once or with one more move."""
         for choice in choices[:_MOVES]:
             after, text = list(state), before + self.view.speller.move(choice)
             self.machine.choose(after, choice)
             with suppress(TooMany, RulesError):
-                onward = self.machine.run(after, stop=["rest"])
+                further = self.machine.run(after, stop=["rest"])
                 if self.machine.due(after):
                     yield text, self._ends(after, 0)
-                elif not before and after[ME.index] == self.view.turn:
-                    yield from self.rows(after, onward, f"{text}; ")
+                elif onward and after[ME.index] == self.view.turn:
+                    yield from self.rows(after, further, f"{text}; ", onward=False)
 
     def _ends(self, state: State, depth: int) -> Fraction:
         stop = self.machine.waits_for(state)

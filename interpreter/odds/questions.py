@@ -84,12 +84,17 @@ def answer(
 
 
 def translated(
-    asked: Question, state: Sequence[int], slots: Mapping[int, Read], counting: Counting
+    asked: Question,
+    state: Sequence[int],
+    slots: Mapping[int, Read],
+    counting: Counting,
+    written: dict[Local, Term] | None = None,
 ) -> Term:
+    """`written` is given the term for each lot of written dice."""
     rules, terms = asked.rules, Terms(asked.rules.packing)
     open_ = {slot: terms.finished(state[slot]) for slot in slots}
     translator = Translator(rules, terms, Evaluator(rules.packing, rules.slot), list(state), open_)
-    known: dict[Local, Term] = {}
+    known = {} if written is None else written
     for local, pool in asked.written.items():
         try:
             known[local] = translator.written(pool, known, counting.values)

@@ -305,6 +305,10 @@ class Game:
                 return at
         raise IllegalMove("there is nothing to take back")
 
+    def replace_state(self, state: State) -> None:
+        """For a position that is set up by hand. The game's steps no longer lead to it."""
+        self._now, self._views = self._now._replace(state=state), {}
+
     def stop(self, fault: str | None) -> None:
         """Refuse all further play because of this fault; or, with None, allow it again."""
         self.stopped, self._views = fault, {}

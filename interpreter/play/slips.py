@@ -20,11 +20,9 @@ from dicelang.dsl.core.values import (
     Type,
     members,
 )
-from dicelang.dsl.diagnostics import RulesError
 from dicelang.interpreter.engine.machine import Choice
-from dicelang.interpreter.engine.news import Consulted, News
 from dicelang.interpreter.engine.view import View
-from dicelang.interpreter.engine.visibility import all_know, audience
+from dicelang.interpreter.play.preview import run_on
 
 
 class Ending(NamedTuple):
@@ -74,6 +72,19 @@ def needed(view: View) -> int | None:
     return gap + 1 if unchanged else None
 
 
+def at_stake(view: View) -> int:
+    """Return the most that the mover can add to their standing with one move that picks nothing."""
+    standing, gains = view.rules.standing, [0]
+    mover = view if view.choices else replace(view, name=view.player)
+    if view.rules.hidden or not isinstance(standing, Read) or view.turn != view.active:
+        return 0
+    for choice in (each for each in mover.choices if not each.picks):
+        if state := _after(mover, choice):
+            slot = view.rules.slot(standing.var, view.turn)
+            gains.append(state[slot] - view.state[slot])
+    return max(gains)
+
+
 def _rivals(view: View, state: State, me: int) -> list[int]:
     teams = view.rules.seating.teams
     own = next(team for team in teams.of(len(view.players)) if me in team) if teams else [me]
@@ -82,13 +93,7 @@ def _rivals(view: View, state: State, me: int) -> list[int]:
 
 def _run(view: View, state: State, stop: str) -> bool:
     """False if where it has got to cannot be trusted."""
-    news: list[News] = []
-    try:
-        view.machine.run(state, news, (stop,))
-    except RulesError:
-        return False
-    viewer = audience(view.seat, len(view.players))
-    return all(all_know(viewer, item.knowers) for item in news if isinstance(item, Consulted))
+    return run_on(view, state, stop)[1]
 
 
 def _after(view: View, choice: Choice) -> State | None:

@@ -38,6 +38,11 @@ def unexplained_rule(rules: Ruleset, place: Span) -> str:
     return ""
 
 
+def playable(rules: Ruleset) -> set[str]:
+    """The folded names of the moves that the options leave in the game."""
+    return set(_live(rules).moves)
+
+
 def usage(action: Action) -> str:
     """What to type: `keep DICE`."""
     picks = ("DICE" if p.var.type is Type.DICE else p.var.name.upper() for p in action.picks)

@@ -3,40 +3,51 @@
 from contextlib import suppress
 from pathlib import Path
 
-import click
-
 from dicelang.dsl import DicelangError, Ruleset, bundled, load
 from dicelang.dsl.source import fold
 from dicelang.interpreter.saves import savefile, shelf
 from dicelang.interpreter.saves.savefile import SaveFile
 from dicelang.interpreter.saves.shelf import LastTable, Saved
+from dicelang.interpreter.sheet.setup import seats
 from dicelang.repl.bots import Bots
 from dicelang.repl.commands import play
-from dicelang.repl.commands.host import host
 from dicelang.repl.commands.saves import when
-from dicelang.repl.style import Line, columns, error_lines, pad, show, table, width, wrapped
+from dicelang.repl.style import Line, error_lines, show, table, wrapped
 from dicelang.repl.table.host import Host
+from dicelang.repl.table.screen import screen_of
 from dicelang.repl.terminal.evening import keyboard
 from dicelang.repl.terminal.keyboard import Keyboard
 from dicelang.repl.terminal.session import introduction
 from dicelang.repl.terminal.setup import Way, ask_how, ask_who
 
 _SAVES, _FILES = 3, 8  # how many unfinished games, and rulesets in this folder, are listed
+_KEYS = " Arrows choose, typing searches; help, quit"
+_HELP = (
+    "Choose a game with the arrow keys and Enter, or type part of its name or description. The path"
+    " of any .dice file will do too. A number goes on with that saved game. `dicelang --help`"
+    " lists the other commands."
+)
 
 
-def menu(context: click.Context) -> None:
+def menu() -> None:
     keys, last = keyboard(), shelf.last_table()
     saves = [saved for saved in shelf.saved_games() if not saved.over][:_SAVES]
     games = [*sorted(path.name for path in Path().glob("*.dice"))[:_FILES], *bundled()]
-    show(*_front_page(saves, games, last))
+    entries = {str(number): _in_brief(saved) for number, saved in enumerate(saves, 1)}
+    show(*_front_page(entries, last))
+    entries |= {name: _about(name) for name in games}
+    usual = "1" if saves else last.ruleset if last else ""
+    enter = "to go on with the latest" if saves else f"for {Path(usual).stem}"
     with suppress(EOFError):
         while True:
-            again = f", or Enter for {Path(last.ruleset).stem}" if last else ""
-            typed = keys.ask(f"A number or a name{again}:", dict.fromkeys(games, ""))
+            typed = keys.pick(f"Game{f' (Enter {enter})' * bool(usual)}:", entries, _KEYS)
             if fold(typed) in ("q", "quit", "exit"):
                 return
+            if fold(typed) in ("help", "?"):
+                show(*wrapped(_HELP))
+                continue
             try:
-                chosen = _chosen(typed or (last.ruleset if last else ""), saves, games)
+                chosen = _chosen(typed or usual, saves, games)
                 if isinstance(chosen, Saved):
                     game: Host | Ruleset = Host.resume(chosen.file)
                 else:
@@ -46,36 +57,44 @@ def menu(context: click.Context) -> None:
                 continue
             if isinstance(game, Host):
                 play.go_on(game, keys)
-            else:
-                _set_up(context, keys, str(chosen), game, way, last.players if last else "")
-            return
+                return
+            if _set_up(keys, str(chosen), game, way, last.players if last else ""):
+                return
 
 
-def _front_page(saves: list[Saved], games: list[str], last: LastTable | None) -> list[Line]:
+def _front_page(saves: dict[str, str], last: LastTable | None) -> list[Line]:
     lines: list[Line] = []
     if saves:
-        rows = [
-            [f"{number:2}", saved.game, when(saved.played), ", ".join(saved.players)]
-            for number, saved in enumerate(saves, 1)
-        ]
-        lines += [[("bold", "Go on with a game")], *table(rows, heading=False, indent=" "), []]
-    entries = [f"{number:3} {name}" for number, name in enumerate(games, len(saves) + 1)]
-    size = max(map(width, entries)) + 2
-    down = -(-len(entries) // max(1, (columns() - 1) // size))
-    lines.append([("bold", "Start a game")])
-    lines += [[("", pad(entry, size)) for entry in entries[row::down]] for row in range(down)]
+        rows = [list(each) for each in saves.items()]
+        lines += [[("bold", "Go on with a game")], *table(rows, heading=False, indent=" ")]
     if last:
-        lines += [[], *wrapped(f"Last table: {Path(last.ruleset).stem}, with {last.players}.")]
-    tip = "Any .dice file will do too. `dicelang --help` lists the other commands; `q` quits."
-    return [*lines, *wrapped(tip, "dim")]
+        lines += wrapped(f"Last table: {Path(last.ruleset).stem}, with {last.players}.")
+    return lines
+
+
+def _in_brief(saved: Saved) -> str:
+    """`Zilch, round 3: Ann 350, Bo 0 (today 20:15)`."""
+    try:
+        screen = screen_of(savefile.read(saved.file).game.view())
+    except DicelangError:  # Choosing it will say what is wrong.
+        return f"{saved.game}: {', '.join(saved.players)} ({when(saved.played)})"
+    scores = (f"{p.name} {'' if p.score is None else p.score}".strip() for p in screen.players)
+    return f"{saved.game}, round {max(1, screen.round)}: {', '.join(scores)} ({when(saved.played)})"
+
+
+def _about(ruleset: str) -> str:
+    try:
+        rules = load(ruleset)
+    except DicelangError:
+        return "This file has mistakes. Choose it to see them."
+    return f"For {seats(rules)}. {rules.about}"
 
 
 def _chosen(typed: str, saves: list[Saved], games: list[str]) -> Saved | str:
-    entries: list[Saved | str] = [*saves, *games]
-    if not typed or (typed.isdecimal() and not 1 <= int(typed[:9]) <= len(entries)):
-        raise DicelangError(f"type a number from 1 to {len(entries)}, or the name of a game")
-    if typed.isdecimal():
-        return entries[int(typed) - 1]
+    if typed.isdecimal() and 1 <= int(typed[:9]) <= len(saves):
+        return saves[int(typed) - 1]
+    if not typed or typed.isdecimal():
+        raise DicelangError("choose a game with the arrow keys, or type its name")
     start = savefile.stem_of(typed)
     begun = [name for name in games if name == start] or [n for n in games if n.startswith(start)]
     return begun[0] if len(begun) == 1 else str(Path(typed).expanduser())
@@ -88,19 +107,22 @@ def _as_last_time(ruleset: str, last: LastTable | None) -> tuple[Ruleset, Way]:
     return load(ruleset), Way({})
 
 
-def _set_up(
-    context: click.Context, keys: Keyboard, ruleset: str, rules: Ruleset, way: Way, players: str
-) -> None:
+def _set_up(keys: Keyboard, ruleset: str, rules: Ruleset, way: Way, players: str) -> bool:
+    """Return False if the players go back to the menu."""
     bots = Bots(wait=False)
     play.warm_up(bots, rules)
     show("", *wrapped(rules.title, "news"), *wrapped(rules.about))
+    show(*wrapped("Type `back` to choose another game.", "dim"))
     rules, way = ask_how(ruleset, rules, keys, way)
+    if fold(way.players) == "back":
+        return False
     if way.hosted:
-        del bots  # the server makes its own
-        context.invoke(host, ruleset=ruleset, settings=way.settings, manual_dice=way.real_dice)
-        return
-    seats = ask_who(rules, keys, players)
-    play.remember(ruleset, way, seats)
+        del bots  # The server makes its own.
+        play.host_instead(ruleset, way)
+        return True
+    table_of = ask_who(rules, keys, players, way.players)
+    play.remember(ruleset, way, table_of)
     show(*introduction(rules))
     file = SaveFile(savefile.fresh_path(rules.title))
-    play.play(Host.start(rules, *seats, file, manual_dice=way.real_dice), keys, bots)
+    play.play(Host.start(rules, *table_of, file, manual_dice=way.real_dice), keys, bots)
+    return True

@@ -22,7 +22,7 @@ from dicelang.repl.table.host import Host
 from dicelang.repl.terminal.evening import Evening, keyboard
 from dicelang.repl.terminal.keyboard import Keyboard
 from dicelang.repl.terminal.session import introduction
-from dicelang.repl.terminal.setup import Seats, Way, ask_who
+from dicelang.repl.terminal.setup import Seats, Way, ask_how, ask_who
 
 _FILE = click.Path(path_type=Path, readable=False)
 _as_option = click.option("--as", "only", metavar="NAME", help="Show only what NAME may know.")
@@ -85,11 +85,18 @@ def run(
     if asking:
         warm_up(helpers, rules)
         show(*introduction(rules))
-        last = shelf.last_table()
+        last, way = shelf.last_table(), Way(settings, manual_dice)
         try:
-            seats = ask_who(rules, keys, last.players if last else "")
+            if seed is None and not any([settings, manual_dice, save, practice, first, only]):
+                rules, way = ask_how(ruleset, rules, keys, way)
+            if way.hosted:
+                del helpers  # The server makes its own bots.
+                host_instead(ruleset, way)
+                return
+            seats = ask_who(rules, keys, last.players if last else "", way.players)
         except EOFError:
             return
+        settings, manual_dice = way.settings, way.real_dice
     else:
         seats = Seats(*seating(rules, None if players is None else names_in(players), bots))
     if file is None and keys.interactive:
@@ -102,6 +109,15 @@ def run(
     if not (asking or as_json):
         show(*introduction(rules))
     play(host, keys, helpers, only, as_json)
+
+
+def host_instead(ruleset: str, way: Way) -> None:
+    context = click.get_current_context()
+    group = context.find_root().command
+    assert isinstance(group, click.Group)
+    command = group.get_command(context, "host")
+    assert command
+    context.invoke(command, ruleset=ruleset, settings=way.settings, manual_dice=way.real_dice)
 
 
 def seating(

@@ -1,17 +1,8 @@
-"""Chances as people read them."""
+"""Fractions and bars, for a terminal."""
 
 from fractions import Fraction
 
 from dicelang.repl.style import has_unicode
-
-
-def percent(chance: float | Fraction) -> str:
-    value = 100 * float(chance)
-    if 0 < value < 0.001:
-        return "<0.001%"
-    if value >= 99.995 and chance < 1:
-        return ">99.99%"
-    return f"{value:.2g}%" if 0 < value < 0.1 else f"{value:.2f}%"
 
 
 def exactly(chance: Fraction) -> str:

@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from dicelang.dsl.source import printable
 from dicelang.interpreter.engine.spelling import spaced
 from dicelang.interpreter.odds.answer import Odds
-from dicelang.repl.reports.figures import bar, exactly, fits, percent
+from dicelang.interpreter.text.percentages import percent
+from dicelang.repl.reports.figures import bar, exactly, fits
 from dicelang.repl.style import Line, columns, table, width, wrapped
-
-if TYPE_CHECKING:
-    from dicelang.interpreter.odds.position import Chances
 
 _ODDS = {
     "bust": ["Dice thrown", "Nothing scores"],
@@ -151,14 +149,6 @@ def odds(found: dict[str, Any]) -> list[Line]:
                 named = wrapped(spaced(title), "dim") if title else []
                 blocks.append(named + table([[*heading, ""], *rows]))
     return _spaced(blocks) or wrapped(_NO_TABLES)
-
-
-def position_odds(found: list["Chances"]) -> list[Line]:
-    lines: list[Line] = []
-    for chances in found:
-        rows = [[name, percent(p), exactly(p)] for name, p in chances.rows.items()]
-        lines += wrapped(chances.title, "bold") + table(rows, heading=False, indent="  ")
-    return lines
 
 
 def answer_rows(found: Sequence[Odds]) -> list[Sequence[object]]:

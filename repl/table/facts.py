@@ -13,11 +13,12 @@ from dicelang.dsl.core.values import (
     Read,
     Type,
     Var,
+    members,
 )
 from dicelang.dsl.diagnostics import listed
 from dicelang.interpreter.engine.spelling import counted, spaced
 from dicelang.interpreter.engine.view import View
-from dicelang.interpreter.play.slips import needed
+from dicelang.interpreter.play.slips import at_stake, needed
 from dicelang.interpreter.text.raising import count_and_face
 from dicelang.interpreter.text.speech import number_word
 from dicelang.repl.table.model import Fact, Player
@@ -120,12 +121,19 @@ def facts_of(view: View) -> Iterator[Fact]:
     if (gap := needed(view)) and isinstance(rules.standing, Read):
         label = rules.standing.var.label
         unit = f" ({label})" if label not in (None, "score", "total") else ""
-        yield Fact(f"{view.players[view.active]} needs {gap}{unit} to take the lead")
+        name, short = view.players[view.active], gap - at_stake(view)
+        needs = f"needs {short}{unit}{' more' * (short < gap)}" if short > 0 else "has enough"
+        yield Fact(f"{name} {needs} to take the lead")
     for var in rules.dice if view.read(THROWS) and not rules.has_bags else ():
         waiting = len(rules.packing.waiting(view.read(var)))
         if waiting and var.label and not var.seen:
             yield Fact(f"{counted(waiting, 'die', 'dice')} to throw")
     yield from (*_shared(view), *_stacks(view, None))
+    for cup in (var for var in rules.hidden if var.type is Type.DICE and var.per_player):
+        playing = members(view.read(PLAYING))
+        if cup.label and (count := sum(len(sides_of(view, cup, seat)) for seat in playing)):
+            what = ("card",) if rules.holds_cards(cup) else ("die", "dice")
+            yield Fact(f"{counted(count, *what)} in play")
     for threshold in (each for each in rules.thresholds if not _is_own(each)):
         progress = progress_of(view, threshold, view.turn)
         if progress and not view.read(threshold.reached) and progress[0] < progress[1]:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from dicelang.dsl import DicelangError, Ruleset
 from dicelang.interpreter.engine.view import View
+from dicelang.interpreter.play.arranging import arrange
 from dicelang.interpreter.play.game import Game
 from dicelang.interpreter.play.seat import Seat
 from dicelang.interpreter.play.table import LastMove, Table, derived
@@ -247,6 +248,12 @@ class Host:
         if dice and len(game.rules.packing.kinds) == 1:
             read_hand(game.rules.packing, dice, 0, exact=False)
         game.fixed[:] = [dice] if dice else []
+
+    def arrange(self, place: str, value: str) -> None:
+        """Set a variable by hand. No save could replay that, so it is only for a game with none."""
+        assert self._file is None
+        arrange(self._table.game, place, value)
+        self.version += 1
 
     def reload(self, rules: Ruleset) -> str | None:
         """As `Table.reload`."""

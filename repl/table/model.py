@@ -89,6 +89,8 @@ class Move:
     combos: str  # what makes up the points, if combos do
     other_text: str | None  # the same move, naming the dice that it leaves
     warning: str  # why it is surely a slip, if it is: ask before playing it
+    does: str = ""  # what it will change, as far as the player can know
+    is_repeat: bool = False  # An earlier move of the same action comes to the same thing.
 
 
 @dataclass(frozen=True)
@@ -129,3 +131,4 @@ class Screen:
     order: list[str]  # of play; `players` stay in the order in which they sat down
     sealing: list[str]  # who have yet to make a sealed move
     due: Due | None
+    missing: list[str]  # for each move that is usually here but is not, a sentence on why

@@ -1,16 +1,29 @@
 """What there is to choose: each action that has a legal move, and how its picks are made."""
 
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 
-from dicelang.dsl.core.ruleset import Action, Pick
-from dicelang.dsl.core.values import MEMBER, Read, Split, Type, Var, members
+from dicelang.dsl.analysis.facts import fact
+from dicelang.dsl.core.ruleset import Action, Pick, Ruleset
+from dicelang.dsl.core.values import MEMBER, OFFERED, Read, Split, Type, Var, members
+from dicelang.dsl.diagnostics import listed
+from dicelang.dsl.source import fold
+from dicelang.dsl.syntax import tree
 from dicelang.interpreter.engine.machine import Choice
 from dicelang.interpreter.engine.spelling import spaced
 from dicelang.interpreter.engine.view import View
+from dicelang.interpreter.play.preview import preview
 from dicelang.interpreter.play.slips import warnings
+from dicelang.interpreter.sheet import brief
+from dicelang.interpreter.sheet.english import capital
+from dicelang.interpreter.text.errors import MoveError
 from dicelang.repl.table.model import Move, Offer, Picker
 from dicelang.repl.table.panels import combos_in
+from dicelang.repl.table.spoken import spelt_out
+
+_PREVIEWED = 40  # moves of one action
 
 
 def offers_of(view: View, places: list[Var]) -> list[Offer]:
@@ -34,7 +47,45 @@ def _offer(view: View, legal: list[Choice], places: list[Var], slips: dict[Choic
         for at, pick in enumerate(action.picks)
     ]
     moves = [_move(view, action, choice, slips.get(choice, "")) for choice in legal]
+    if len(legal) <= _PREVIEWED and all(p.of not in ("dice", "box") for p in pickers):
+        moves = list(_with_previews(view, legal, moves))
     return Offer(action.name, action.the_rest, action.about, pickers, moves)
+
+
+def _with_previews(view: View, legal: list[Choice], moves: list[Move]) -> Iterator[Move]:
+    reached = set()
+    for choice, move in zip(legal, moves, strict=True):
+        does, leads_to = preview(view, choice)
+        yield replace(move, does=does, is_repeat=leads_to is not None and leads_to in reached)
+        reached.add(leads_to)
+
+
+def missing_moves(view: View) -> list[str]:
+    """Say why not, for each move without picks that some rule offers along with the legal ones."""
+    rules, found = view.rules, []
+    legal = list(dict.fromkeys(rules.actions[choice.action].name for choice in view.choices))
+    offered = [a for n, a in enumerate(rules.actions) if view.read(OFFERED) >> n & 1]
+    keys = {fold(action.name) for action in offered}
+    usual = keys.union(*(each for each in _offered_together(rules) if keys < each))
+    usual &= brief.playable(rules) if usual - set(map(fold, legal)) else usual
+    for action in dict.fromkeys(a.name for a in rules.actions if not a.picks) if legal else ():
+        if action in legal or fold(action) not in usual:
+            continue
+        why = f"you must {listed(map(spaced, legal))} now"
+        try:
+            if fold(action) in keys:
+                spelt_out(view, action, guess=False)
+        except MoveError as refusal:
+            why = getattr(refusal, "reason", str(refusal))
+        found.append(f"{capital(spaced(action))}: {why}")
+    return found
+
+
+@fact
+def _offered_together(rules: Ruleset) -> list[set[str]]:
+    nodes = (node for line in rules.declarations for node in line.walk())
+    naming = (node for node in nodes if isinstance(node, tree.Then | tree.EndTurn))
+    return [{name.key for name in node.actions or ()} for node in naming]
 
 
 def _picker(view: View, pick: Pick, values: set[int], places: list[Var]) -> Picker:

@@ -5,7 +5,7 @@ from dicelang.interpreter.engine.view import View
 from dicelang.repl.table.facts import facts_of, player_of
 from dicelang.repl.table.grids import grids_of
 from dicelang.repl.table.model import Screen
-from dicelang.repl.table.offers import offers_of
+from dicelang.repl.table.offers import missing_moves, offers_of
 from dicelang.repl.table.panels import due_of, panels_of, places_of
 
 
@@ -30,4 +30,5 @@ def screen_of(view: View) -> Screen:
         order=[view.players[seat] for seat in view.order],
         sealing=view.sealing,
         due=due_of(view),
+        missing=missing_moves(view),
     )

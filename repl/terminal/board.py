@@ -192,10 +192,14 @@ def _picks(screen: Screen, most: int) -> Iterator[Line]:
     yield from table(listing, heading=False, indent="  ")
     if scoring[most:]:
         yield [("dim", f"  and {len(scoring) - most} more: type `moves`")]
-    picking = [move.text for move in moves if move.picks and move.points is None]
+    moves = [move for move in moves if not move.is_repeat]
+    picking = [move for move in moves if move.picks and move.points is None]
     dice_picked = any(picker.kind == "dice" for offer in screen.offers for picker in offer.pickers)
-    if 0 < len(picking) <= 8 and moves[1:] and not dice_picked:
-        yield from ([("good", text) for _, text in line] for line in _flowed(picking))
+    listed_too = picking if len(picking) <= 8 and moves[1:] and not dice_picked else []
+    told = (move for move in moves if move in listed_too or (move.does and not move.picks))
+    texts = [move.text + f" ({move.does})" * bool(move.does) for move in told]
+    yield from ([("good", text) for _, text in line] for line in _flowed(texts))
+    yield from (line for why in screen.missing for line in wrapped(why, "dim"))
 
 
 def can_do(screen: Screen) -> str:

@@ -1,10 +1,11 @@
-"""One game after another at a terminal: the tally, the review, and a rematch in one key."""
+"""One game after another at a terminal: the tally, the review, and a rematch."""
 
 import signal
 import sys
 from dataclasses import asdict
 
 from dicelang.dsl import DicelangError
+from dicelang.dsl.source import fold
 from dicelang.interpreter.engine.spelling import counted
 from dicelang.repl.bots import Bots
 from dicelang.repl.reports import advice as advice_report
@@ -64,20 +65,23 @@ class Evening:
             show("", *wrapped(f"Wins after {counted(host.games, 'game')}: {wins}.", "bold"))
         more = "  v review, and who was lucky  u undo" * decided
         show("")
+        self.keys.forget_keys()
         while not host.view.awaiting:
-            key = self.keys.key(f"r rematch{more}  q quit:", "rqn" + "vyu" * decided)
+            key = fold(self.keys.ask(f"r rematch{more}  q quit:"))
             try:
-                if key == "r":
+                if key in ("r", "rematch"):
                     self.host = host.rematch()
                     self.only = self.only if self.only in self.host.view.players else None
                     note(f"Game {self.host.games + 1}.")
                     return self._session(0)
-                if key == "u":
+                if key in ("u", "undo") and decided:
                     session.obey("/undo")
-                elif key in ("v", "y"):
+                elif key in ("v", "review") and decided:
                     review(host)
-                else:
+                elif key in ("", "q", "quit", "exit"):
                     return None
+                else:
+                    show(*wrapped("The game is over. Type one of these letters, and Enter."))
             except DicelangError as error:
                 show(*refusal(error))
         return session

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Mapping, Sequence
 
+from dicelang.dsl import Ruleset
 from dicelang.repl.style import Line, show
 from dicelang.repl.table.model import Screen
 from dicelang.repl.terminal.board import can_do
@@ -32,16 +33,16 @@ class Keyboard:
             raise EOFError
         return line.strip().lstrip("\ufeff")
 
-    def move(self, screen: Screen) -> str:
+    def pick(self, prompt: str, choices: Mapping[str, str], toolbar: str) -> str:
+        """As `ask`, with the choices in an open menu that typing narrows."""
+        return self.ask(prompt)
+
+    def move(self, screen: Screen, rules: Ruleset | None = None) -> str:
         """A line from whoever is to play. May raise Redraw."""
         return self.ask(f"{screen.due.prompt if screen.due else screen.player}: {can_do(screen)}")
 
     def confirm(self, question: str) -> bool:
         return self.ask(f"{question} (y/N)").lower() in ("y", "yes")
-
-    def key(self, prompt: str, keys: str) -> str:
-        """One of these keys; or nothing, for Enter."""
-        return self.ask(prompt).lower()[:1]
 
     def page(self, lines: Sequence[Line]) -> None:
         show(*lines)

@@ -1,4 +1,4 @@
-"""A real terminal, on prompt-toolkit: line editing, single keys, pauses and a private screen."""
+"""A real terminal, on prompt-toolkit: line editing, menus, pauses and a private screen."""
 
 import math
 import os
@@ -6,26 +6,33 @@ import shutil
 import sys
 import time
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 from typing import Any
 
 from prompt_toolkit import PromptSession
 from prompt_toolkit.application import Application
-from prompt_toolkit.completion import CompleteEvent, Completer, Completion, WordCompleter
+from prompt_toolkit.completion import (
+    CompleteEvent,
+    Completer,
+    Completion,
+    DummyCompleter,
+    WordCompleter,
+)
 from prompt_toolkit.document import Document
 from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.input import create_input
 from prompt_toolkit.input.typeahead import clear_typeahead
-from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.key_binding import KeyBindings
 from prompt_toolkit.keys import Keys
 
+from dicelang.dsl import Ruleset
 from dicelang.dsl.source import fold, printable
 from dicelang.interpreter.engine.spelling import spaced
 from dicelang.repl import interrupts
-from dicelang.repl.style import Line, rows, show, wrapped
+from dicelang.repl.style import Line, columns, rows, show, width, wrapped
 from dicelang.repl.table.model import Screen
 from dicelang.repl.terminal.board import can_do
 from dicelang.repl.terminal.keyboard import Keyboard, Redraw
+from dicelang.repl.terminal.language import Names
 from dicelang.repl.terminal.requests import COMMANDS
 
 _PACE = 0.7  # seconds after each move by a bot
@@ -37,11 +44,14 @@ _TO_PRIVATE, _TO_PUBLIC = "\x1b[?1049h", "\x1b[?1049l"
 class Moves(Completer):
     """First the verbs, then the legal moves that go on from what is typed."""
 
-    def __init__(self, screen: Screen) -> None:
-        self.offers = screen.offers
+    def __init__(self, screen: Screen, rules: Ruleset | None = None) -> None:
+        self.offers, self._names = screen.offers, Names(rules) if rules else DummyCompleter()
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
         typed = document.text_before_cursor.lstrip()
+        if fold(typed).startswith(("odds ", "eval ")):
+            yield from self._names.get_completions(document, event)
+            return
         for text, about in self._moves() if " " in typed else self._verbs(bool(typed)):
             if text and spaced(fold(text)).startswith(spaced(fold(typed))):
                 yield Completion(text, -len(typed), printable(text), printable(about))
@@ -56,7 +66,20 @@ class Moves(Completer):
     def _moves(self) -> Iterator[tuple[str | None, str]]:
         for move in (move for offer in self.offers for move in offer.moves):
             for text in (move.text, move.other_text):
-                yield text, "" if move.points is None else str(move.points)
+                yield text, move.does if move.points is None else str(move.points)
+
+
+class Search(Completer):
+    """Those entries whose name or description has what is typed; names that start so come first."""
+
+    def __init__(self, about: Mapping[str, str]) -> None:
+        self._about = about
+
+    def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
+        typed = fold(document.text_before_cursor)
+        found = (name for name, text in self._about.items() if typed in fold(f"{name} {text}"))
+        for name in sorted(found, key=lambda name: not fold(name).startswith(typed)):
+            yield Completion(name, -document.cursor_position, printable(name), self._about[name])
 
 
 class Terminal(Keyboard):
@@ -76,16 +99,23 @@ class Terminal(Keyboard):
         session = PromptSession[str](completer=words, complete_while_typing=False)
         return self._read(session, printable(prompt) + " ").strip()
 
-    def move(self, screen: Screen) -> str:
+    def pick(self, prompt: str, choices: Mapping[str, str], toolbar: str) -> str:
+        about = {word: printable(text) for word, text in choices.items()}
+        session = PromptSession[str](
+            completer=Search(about), bottom_toolbar=toolbar, reserve_space_for_menu=rows() // 2
+        )
+        buffer = session.default_buffer
+        buffer.on_text_changed += lambda _: None if buffer.text else buffer.start_completion()
+        session.app.pre_run_callables.append(buffer.start_completion)
+        return self._read(session, printable(prompt) + " ").strip()
+
+    def move(self, screen: Screen, rules: Ruleset | None = None) -> str:
         bindings, size = KeyBindings(), shutil.get_terminal_size()
         session = PromptSession[str](
             history=self._histories.setdefault((screen.viewer, self._private), InMemoryHistory()),
-            completer=Moves(screen),
-            complete_while_typing=False,
+            completer=Moves(screen, rules),
             reserve_space_for_menu=6,
-            bottom_toolbar=printable(
-                f" {screen.player}: {can_do(screen)}  |  Tab, help, hint, quit"
-            ),
+            bottom_toolbar=printable(_toolbar(screen)),
             key_bindings=bindings,
         )
 
@@ -107,27 +137,11 @@ class Terminal(Keyboard):
             _write(_CLEAR)
             raise
 
-    def key(self, prompt: str, keys: str) -> str:
-        def press(key: str, event: KeyPressEvent) -> None:
-            event.app.exit(result=key)
-
-        bindings = KeyBindings()
-        bindings.add(Keys.Any)(lambda _: None)
-        for key in keys:
-            bindings.add(key)(partial(press, key))
-            bindings.add(key.upper())(partial(press, key))
-        self.forget_keys()
-        try:
-            return self._read(PromptSession(key_bindings=bindings), printable(prompt) + " ")
-        finally:
-            self.forget_keys()
-
     def page(self, lines: Sequence[Line]) -> None:
-        """The private screen cannot be scrolled back."""
-        size = max(5, rows() - 3) if self._private else len(lines) + 1
+        size = max(5, rows() - 3)
         for start in range(0, len(lines), size):
-            if start:
-                self.wait("Press Enter for more.")
+            if start and self.wait("Enter for more, or q to stop.") == "q":
+                return
             show(*lines[start : start + size])
 
     def wait(self, prompt: str) -> str:
@@ -184,6 +198,16 @@ class Terminal(Keyboard):
             return session.prompt(prompt, default=default)
         finally:
             interrupts.listen()
+
+
+def _toolbar(screen: Screen) -> str:
+    """The scores and whose turn it is, which stay in sight however far the board has scrolled."""
+    scores = (f"{p.name} {p.score}" for p in screen.players if p.score is not None and not p.out)
+    parts = [f" {screen.player}: {can_do(screen)}", ", ".join(scores), "help, hint, quit"]
+    whole = "  |  ".join(filter(None, parts))
+    if width(whole) < columns():
+        return whole
+    return "\n".join(line[0][1] for part in parts[:2] if part for line in wrapped(part))
 
 
 def _pace() -> float:

@@ -10,8 +10,8 @@ from dicelang.interpreter.engine.scoring import worked_out
 from dicelang.interpreter.play.levels import levels_of
 from dicelang.interpreter.play.seat import Seat
 from dicelang.interpreter.sheet import brief
+from dicelang.interpreter.sheet.data import Section
 from dicelang.repl.bots import Bots
-from dicelang.repl.reports import advice as advice_report
 from dicelang.repl.style import Line, show, table, thinking, working, wrapped
 from dicelang.repl.table.host import Host
 from dicelang.repl.table.screen import screen_of
@@ -120,24 +120,28 @@ def _join(request: Request) -> list[Line]:
     return wrapped(request.host.join(request.rest), "news")
 
 
+def _laid_out(sections: list[Section]) -> list[Line]:
+    from dicelang.repl.reports.sheet import section_lines
+
+    return [line for each in sections for line in section_lines(each) if any(t for _, t in line)]
+
+
 def _hint(request: Request) -> list[Line]:
+    from dicelang.repl.table.hints import hint_section
+
     view = request.seat.view
     if not view.choices:
         raise DicelangError("there is no move to choose just now")
     bot = request.bots.get("best", view.rules, len(view.players))
-    with thinking("Weighing the moves"):
-        return advice_report.advice(view, bot.advise(view, request.host.hint_seed))
+    with thinking("Weighing the moves" if bot.ready else "Working out how to play this game"):
+        return _laid_out([hint_section(bot, view, request.host.hint_seed)])
 
 
 def _odds(request: Request) -> list[Line]:
-    from dicelang.interpreter.odds import position
-    from dicelang.repl.reports import odds as odds_report
+    from dicelang.repl.table.chances import odds_sections
 
-    view = request.seat.view
     with working() as progress:
-        if request.rest:
-            return odds_report.answer(position.asked(view, request.rest))
-        return odds_report.position_odds(position.chances(view, progress))
+        return _laid_out(odds_sections(request.seat.view, request.rest, progress))
 
 
 def _fix(request: Request) -> list[Line]:
@@ -175,7 +179,7 @@ COMMANDS = {
         lambda request: board.scores(screen_of(request.seat.view)), "show the scores"
     ),
     "rules": Command(lambda request: rule_sheet(request.seat.view.rules), "show the rule sheet"),
-    "hint": Command(_hint, "rank the legal moves", personal=True),
+    "hint": Command(_hint, "say what to play, and why", personal=True),
     "odds": Command(_odds, "the chances in this position", "[EXPRESSION]", personal=True),
     "undo": Command(_undo, "take back a move; past a throw, the table must agree", public=True),
     "bot": Command(_bot, "hand a seat to a bot", "[NAME][=LEVEL]", public=True),

@@ -3,10 +3,11 @@
 import re
 import time
 from contextlib import suppress
+from pathlib import Path
 
 from dicelang.dsl import DicelangError, RulesError, Ruleset
 from dicelang.dsl.diagnostics import nearest
-from dicelang.dsl.source import fold
+from dicelang.dsl.source import Source, fold
 from dicelang.interpreter.play.seat import Seat
 from dicelang.interpreter.play.slips import throws, warnings
 from dicelang.interpreter.sheet import brief
@@ -51,6 +52,7 @@ class Session:
         self.teller = PrivateScreen(host, keys, only, since)
         self.seat = host.seat(only)  # of the person at the keyboard
         self._drawn: tuple[int, str | None] | None = None  # the position, and whose screen
+        self._edited: dict[Source, int] = {}  # when each file was last seen to change
         self._refused: list[Line] = []  # to follow the news and the board of what did get played
 
     def run(self) -> None:
@@ -78,9 +80,19 @@ class Session:
         screen, position = screen_of(self.seat.view), (self.host.version, self.teller.in_private)
         if self._drawn != position and screen.awaiting == "move":
             show(*board.draw(screen, self.keys.interactive))
-        show(*self._refused)
+        show(*self._refused, *self._edits())
         self._drawn, self._refused = position, []
-        self.obey(self.keys.move(screen))
+        self.obey(self.keys.move(screen, self.seat.view.rules))
+
+    def _edits(self) -> list[Line]:
+        """In a practice game, say once that the rules' file is no longer what is being played."""
+        source = self.host.view.rules.recipe.sources[0]
+        with suppress(OSError):
+            changed = Path(source.name).stat().st_mtime_ns if self.host.practice else 0
+            if self._edited.setdefault(source, changed) != changed:
+                self._edited[source] = changed
+                return wrapped(f"{source.name} has changed. Type `reload` to play by it.", "news")
+        return []
 
     def _to_a_person(self) -> bool:
         """Let the bots move and give the news, until a person is needed. False at the end."""
@@ -112,7 +124,7 @@ class Session:
 
     def obey(self, line: str) -> None:
         host, player = self.host, self.host.view.player
-        parts = [part.strip() for part in line.split(";") if part.strip()] or [""]
+        parts = [part.strip() for part in self._joined(line).split(";") if part.strip()] or [""]
         played, version, typist = False, host.version, self.seat.name
         while parts:
             now = host.view.player
@@ -134,6 +146,13 @@ class Session:
                 else:
                     show(*refusal(error))
                 return
+
+    def _joined(self, line: str) -> str:
+        """Between two moves, `and` or `then` is the same as `;`."""
+        own = "|".join(map(re.escape, verbs(self.seat.view, legal=False)))
+        if not own or fold(line).partition(" ")[0].removeprefix("/") in COMMANDS:
+            return line
+        return re.sub(rf",?\s+(?:and then|and|then)\s+(?=(?:{own})\b)", ";", line, flags=re.I)
 
     def _as_on_a_pad(self, text: str) -> list[str]:
         """With real dice, a throw may have its move after it, or stand for the move to throw."""

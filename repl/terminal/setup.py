@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dicelang.dsl import DicelangError, Ruleset, load
 from dicelang.dsl.compile.options import spell
-from dicelang.dsl.diagnostics import listed
+from dicelang.dsl.diagnostics import listed, nearest
 from dicelang.dsl.source import fold
 from dicelang.interpreter.play.levels import check_level, levels_of
 from dicelang.interpreter.play.players import seated
@@ -40,6 +40,7 @@ class Way(NamedTuple):
     settings: dict[str, str]
     real_dice: bool = False
     hosted: bool = False
+    players: str = ""  # if they were typed at the question about options
 
 
 def read_seats(rules: Ruleset, text: str) -> Seats:
@@ -60,23 +61,32 @@ def read_seats(rules: Ruleset, text: str) -> Seats:
     return seats
 
 
-def ask_who(rules: Ruleset, keys: Keyboard, last: str = "") -> Seats:
-    """`last` is what was typed for the last table, which Enter seats again if these rules allow."""
+def ask_who(rules: Ruleset, keys: Keyboard, last: str = "", typed: str = "") -> Seats:
+    """`last` is what was typed for the last table, which Enter seats again if these rules allow.
+
+    `typed` is an answer that was given before the question.
+    """
     try:
         usual = read_seats(rules, last).typed if last else ""
     except DicelangError:
         usual = ""
     levels = listed(f"`bot={level}`" for level in levels_of(rules) if level != "casual")
     how = f"Put commas between names. `bot` is the computer; so is {levels}."
-    show(*wrapped("Who is playing?", "bold"), *wrapped(how, "dim"))
+    if not typed:
+        show(*wrapped("Who is playing?", "bold"), *wrapped(how, "dim"))
     while True:
-        typed = keys.ask(
+        typed = typed or keys.ask(
             f"Names (or Enter, {f'for {usual}' if usual else 'to play the computer'}):"
         )
+        names = typed.split()
+        is_unclear = len(names) > 1 and not _BETWEEN.search(_ARTICLE.sub("", typed))
+        if is_unclear and keys.confirm(f"Is that {len(names)} players: {listed(names, 'and')}?"):
+            typed = ", ".join(names)
         try:
             seats = read_seats(rules, typed or usual)
         except DicelangError as error:
             show(*wrapped(str(error), "bad"))
+            typed = ""
         else:
             show("")
             return seats
@@ -88,7 +98,7 @@ def ask_how(ruleset: str, rules: Ruleset, keys: Keyboard, way: Way) -> tuple[Rul
         show(*table(_choices(rules, way), heading=False, indent="  "))
         words = {f"{name}=": option.about for name, option in rules.options.items()} | _WAYS
         while True:
-            typed = keys.ask("Enter to go on, or type one of these:", words)
+            typed = keys.ask("Enter to go on, or type one of these, or the players' names:", words)
             if not typed or fold(typed) == "host":
                 return rules, way._replace(hosted=bool(typed))
             if fold(typed) == "rules":
@@ -97,6 +107,8 @@ def ask_how(ruleset: str, rules: Ruleset, keys: Keyboard, way: Way) -> tuple[Rul
             if fold(typed) == "real":
                 way = way._replace(real_dice=not way.real_dice)
                 break
+            if not nearest(re.split(r"[\s=]", typed)[0], [*rules.options, *_WAYS]) or "," in typed:
+                return rules, way._replace(players=typed)
             try:
                 settings = way.settings | _settings(typed, rules)
                 rules, way = load(ruleset, settings), way._replace(settings=settings)

@@ -5,9 +5,8 @@ Advice is made from one view, and is laid out as the sections of a rule sheet ar
 
 import asyncio
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from concurrent.futures import Future
-from fractions import Fraction
 from functools import partial
 from typing import TypeVar
 
@@ -15,8 +14,7 @@ from dicelang.dsl import DicelangError
 from dicelang.interpreter.bots import Bot, make_bot
 from dicelang.interpreter.engine.view import View
 from dicelang.interpreter.progress import silent
-from dicelang.interpreter.sheet.data import Section, Table
-from dicelang.repl.reports.figures import percent
+from dicelang.interpreter.sheet.data import Section
 from dicelang.repl.table.host import BotTurn, Host
 from dicelang.repl.web import limits
 from dicelang.repl.web.match import Match
@@ -24,7 +22,6 @@ from dicelang.repl.web.messages import Message, Refused
 
 Advice = asyncio.Future[list[Section]]
 _T = TypeVar("_T")
-_HINTS, _CHANCES = 8, 100  # rows
 
 
 def excuse(error: BaseException) -> str:
@@ -77,29 +74,15 @@ class BotPool:
         return self._bots[key]
 
     def _hint(self, view: View, seed: int) -> list[Section]:
-        given = self._bot("best", view, wait=False).advise(view, seed)
-        rows = tuple(
-            (view.speller.move(choice), percent(worth) if given.chance else f"{worth:.2f}")
-            for choice, worth in given.ranking[:_HINTS]
-        )
-        table, notes = Table(("Move", "Worth"), rows), (given.note,) if given.note else ()
-        return [Section("", (f"By {given.worth}:",), tables=(table,), notes=notes)]
+        from dicelang.repl.table.hints import hint_section
+
+        return [hint_section(self._bot("best", view, wait=False), view, seed)]
 
 
 def _odds(view: View, question: str) -> list[Section]:
-    from dicelang.interpreter.odds import position
+    from dicelang.repl.table.chances import odds_sections
 
-    if not question:
-        return [_chances(each.title, each.rows) for each in position.chances(view, silent)]
-    found = position.asked(view, question)
-    return [_chances(question, found.chances, *found.notes)]
-
-
-def _chances(title: str, chances: Mapping[str, Fraction], *notes: str) -> Section:
-    rows = tuple((name, percent(chance)) for name, chance in chances.items())
-    if more := len(rows[_CHANCES:]):
-        notes += (f"And {more:,} more.",)
-    return Section("", (title,), tables=(Table(("", "Chance"), rows[:_CHANCES]),), notes=notes)
+    return odds_sections(view, question, silent)
 
 
 def _review(host: Host) -> list[Section]:

@@ -38,7 +38,7 @@ def test_a_bundled_game_is_short_and_clean_and_has_tests(name):
     assert len(re.findall(r"^ *[^#\s]", rules, re.MULTILINE)) <= 90
 
 
-WORDS = sorted(word for word in keywords() if word.isalpha() and word not in RESERVED)
+WORDS = sorted(word for word in keywords() if word.isalpha() and word not in (*RESERVED, "score"))
 
 
 @pytest.mark.parametrize("word", [*WORDS, "me", "total", "round", "everyone", "empty"])

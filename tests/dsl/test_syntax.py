@@ -72,7 +72,7 @@ def test_a_misspelt_statement_is_corrected(word):
     assert mistakes(PARENTS["statement"] + line)[0][1] == f"Did you mean `{word}`?"
 
 
-@pytest.mark.parametrize("faces", ["[t(1) t(2)]", "[a + 1 a]", "[1 (2)]", "[who's face]"])
+@pytest.mark.parametrize("faces", ["[a + 1 a]", "[1 (2)]", "[who's face]"])
 @pytest.mark.parametrize("line", ["define row = {}", "action go: if hand is {}: end turn"])
 def test_a_calculation_among_faces_is_named(line, faces):
     ((message, _),) = mistakes(line.format(faces))

@@ -61,7 +61,7 @@ def test_flags_agree_across_commands(name):
 def test_version_and_list():
     assert re.fullmatch(r"dicelang \d+\.\d+\.\d+\n", dicelang("--version").out)
     assert [game["name"] for game in dicelang("list", "--json").json["games"]] == GAMES
-    assert len(GAMES) >= 27 and set(GAMES) <= set(dicelang("list").out.split())
+    assert len(GAMES) >= 31 and set(GAMES) <= set(dicelang("list").out.split())
 
 
 def test_the_headline_path_means_the_bundled_game_unless_a_file_is_there():

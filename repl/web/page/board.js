@@ -125,6 +125,9 @@ const isHeap = (each, at) => each.bag && !picksFrom(at).length;
 
 /** A bag's dice have no faces yet, so all that matters is how many there are of each kind. */
 function heap({ title, dice, secret }) {
+  if (dice.some((each) => each.card !== null)) {
+    return h("div.heap", {}, h("h3", {}, capital(title)), h("span", {}, `${dice.length} left`));
+  }
   const kinds = dice.map((each) => (secret && isCovered() ? "" : each.kind));
   const counts = [...new Set(kinds)].map((kind) => {
     const count = kinds.filter((each) => each === kind).length;
@@ -146,7 +149,8 @@ function hasSecrets() {
 
 function panel({ title, dice, secret, hand, keyed }, at, landing) {
   const covered = secret && isCovered() && dice.some((each) => each.face !== null);
-  const named = keyed || new Set(dice.map((each) => each.kind)).size > 1;
+  const areCards = dice.some((each) => each.card !== null);
+  const named = keyed || (!areCards && new Set(dice.map((each) => each.kind)).size > 1);
   const pickable = picksFrom(at).length > 0;
   const drawn = dice.map((each, place) => {
     const picture = die(covered ? faceDown(each) : each, { named });

@@ -46,7 +46,8 @@ function contents(free) {
   }
   if (you.types_dice) return [voting, keypad(screen.due), helps()];
   const chosen = you.chose && !isCovered() && h("p.prompt", {}, `You chose: ${worded(you.chose)}`);
-  return [voting, chosen, offers(screen.offers), helps()];
+  const missing = screen.missing.map((why) => h("p.missing", {}, why));
+  return [voting, chosen, offers(screen.offers), !isCovered() && missing, helps()];
 }
 
 /** A screen that was opened just to watch is left clear. */
@@ -74,7 +75,8 @@ function controlsOf(offer) {
     return { buttons: [playButton(offer, null, offer.verb, "tap a box")] };
   }
   const picksDice = offer.pickers.some((picker) => picker.panel !== null);
-  return !picksDice && offer.moves.length <= FEW_MOVES ? only(offer.moves) : fromPickers(offer);
+  const different = offer.moves.filter((move) => !move.is_repeat);
+  return !picksDice && different.length <= FEW_MOVES ? only(different) : fromPickers(offer);
 }
 
 /** A number that the rules call a face is drawn as one too. */
@@ -110,7 +112,8 @@ function playButton(offer, move, label, need = "") {
     else go();
   };
   const worth = move?.points != null && h("span.worth", {}, move.points);
-  const detail = move ? move.combos || (offer.moves.length > 1 ? "" : offer.about) : need;
+  const does = !isCovered() && move?.does;
+  const detail = move ? move.combos || does || (offer.moves.length > 1 ? "" : offer.about) : need;
   const attributes = { "data-key": `play ${move?.text ?? offer.verb}`, "data-move": move?.text };
   const said = (move && countAndFace(offer, move)) || worded(label);
   const contents = [h("span", {}, said, worth && " ", worth), h("small", {}, detail)];

@@ -6,7 +6,10 @@ import { store } from "./store.js";
 const PIPS = [[], [4], [2, 6], [2, 4, 6], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 
 /** A kind that is named for a colour is painted by dice.css. It is always named as well. */
-export function die({ word, face, pips, kind }, { named = false } = {}) {
+export function die({ word, face, pips, kind, card }, { named = false } = {}) {
+  if (face !== null && typeof card === "string") {
+    return h("span.playing-card", {}, h("b", {}, face.replaceAll("_", " ")), h("small", {}, card));
+  }
   const label = face === null ? `hidden ${named ? kind : ""} die` : word;
   const attributes = { role: "img", "aria-label": label, "data-kind": kind.toLowerCase() };
   const marks = pips
@@ -18,7 +21,8 @@ export function die({ word, face, pips, kind }, { named = false } = {}) {
 export const faceDown = (each) => ({ ...each, face: null, pips: null });
 
 /** The die that shows this word, if the game has one. */
-export const dieFor = (word) => store.sides.find((side) => side.word === word) ?? null;
+export const dieFor = (word) =>
+  store.sides.find((side) => side.word === word && side.card === null) ?? null;
 
 export function sentence(event) {
   if (event.kind === "move") {

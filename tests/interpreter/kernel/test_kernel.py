@@ -90,7 +90,9 @@ def test_generated_code_holds_no_text_from_the_rules():
 def test_rules_with_no_kernel_are_simulated_on_the_plain_machine():
     Path("wide.dice").write_text(
         'game "Wide"\nturn has hand = 1d100\naction roll\n  throw hand\n'
-        "  add total(hand) to score\n  end turn\ngame ends after 1 round"
+        "  add total(hand) to score\n  end turn\ngame ends after 1 round\n"
+        + "".join(f"choices c{n}: a{n}, b{n}\n" for n in range(40))
+        + "turn has picked = c39"
     )
     flags = "--games", 1000, "--seed", 1, "--skill-games", 4, "--json"
     study = dicelang("simulate", "wide.dice", *flags).json

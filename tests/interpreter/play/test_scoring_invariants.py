@@ -100,7 +100,8 @@ def an_action_is_locked_until_its_threshold_is_met(rules, story):
 
 
 def the_target_ends_the_game_at_once_or_after_a_turn_for_each_other(rules, story):
-    if not (threshold := threshold_of(rules, "last_round", "game_over")):
+    threshold = threshold_of(rules, "last_round", "game_over")
+    if not threshold or not threshold.progress:  # which only a target for the score has
         return
     target = threshold.progress[1].value
     late = [scene for scene in story.scenes if max(scores(scene.after).values()) >= target]

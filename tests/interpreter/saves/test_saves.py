@@ -164,7 +164,7 @@ def test_after_a_full_disk_all_that_is_missing_is_written(monkeypatch):
 @pytest.mark.parametrize(
     ("old", "new", "words"),
     [
-        ("dicelang_save: 1", "dicelang_save: 3", "saved by a newer dicelang"),
+        ("dicelang_save: 1", "dicelang_save: 4", "saved by a newer dicelang"),
         ("throw: '6'", "throw: '7'", "step 2, `7`"),
         ("Bo, move: roll", "Bo, move: hold", "step 4, `hold`: there is nothing to hold"),
         ("Bo, move: roll", "Ann, move: roll", "a move by Bo is due"),

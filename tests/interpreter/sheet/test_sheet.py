@@ -33,6 +33,10 @@ def small(lines, **options):
     return loads(start + lines, options)
 
 
+CODE = r"[][{}_*=<>]|\w\(|\bNone\b|\dd\d"
+INVENTED = r"“(?:amount|group|the condition|the test)\b"
+
+
 def with_each_option_changed(name):
     rules = load(name)
     yield rules
@@ -51,7 +55,7 @@ def with_each_option_changed(name):
 )
 def test_no_code_is_left(name):
     for rules in with_each_option_changed(name):
-        assert not re.findall(r".*(?:[][(){}_*=<>]|\bNone\b|\dd\d).*", words(rules))
+        assert not re.findall(f".*(?:{CODE}|{INVENTED}).*", words(rules))
 
 
 @pytest.mark.parametrize(
@@ -164,8 +168,8 @@ def test_like_dice_have_a_table():
     assert "Four of them | 1,100 | 300 | 400 | 500 | 600 | 700" in words(load("zilch"))
 
 
-def test_a_variant_starts_with_how_it_differs():
-    first = sheet(load("yacht-classic")).sections[0]
+def test_a_variant_ends_with_how_it_differs():
+    first = sheet(load("yacht-classic")).sections[-1]
     said = "\n".join(texts(first))
     assert first.title == "How it differs from Yacht"
     assert "Big straight: 30 if the dice are exactly 2 3 4 5 6" in said and "Chance" not in said
@@ -174,7 +178,27 @@ def test_a_variant_starts_with_how_it_differs():
 def test_a_long_chain_of_definitions_is_told_once_each():
     chain = "".join(f"define d{n}x(v) = d{n - 1}x(v) or v * {n} > score\n" for n in range(1, 25))
     rules = small(f"define d0x(v) = v > 3\n{chain}on turn start\n  if d24x(round): add 1 to score")
-    assert words(rules).count("Here ") < 25
+    assert 0 < words(rules).count("” holds for a number if") < 25
+
+
+def test_only_what_a_variant_changed_is_a_difference():
+    variant = loads('game "V" based on zilch\non turn start: add 50 to pot')
+    assert list(texts(sheet(variant).sections[-1]))[1:] == [
+        "On your turn:",
+        "Now: Add 50 to the pot.",
+    ]
+
+
+def test_a_routine_is_told_once_and_hands_cards_and_grids_are_tables():
+    assert words(load("schocken")).count("Set the stock to 13.") == 1
+    assert "General | Three alike | 3" in words(load("schocken"))
+    assert "Tower | 2 | 6 | Gain 4 points now." in words(load("brawl"))
+    assert "1 | – | □ | □\n2 | □ | – | □" in words(load(LANGUAGE / "things.dice"))
+
+
+def test_a_table_over_named_faces_has_their_names():
+    rules = small("die fruit: apple pear\ntable price for apple to pear: 3, 8")
+    assert "For | apple | pear\nPrice | 3 | 8" in words(rules)
 
 
 BASE = """game "Base"

@@ -11,7 +11,7 @@ import pytest
 from dicelang.dsl import DicelangError, loads
 from dicelang.interpreter.bots import Bot
 from dicelang.interpreter.saves.savefile import SaveFile
-from dicelang.repl.reports.figures import percent
+from dicelang.interpreter.text.percentages import percent
 from dicelang.repl.table.host import Host
 from dicelang.repl.web import keys, limits
 from dicelang.repl.web.keys import Keys
