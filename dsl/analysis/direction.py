@@ -235,6 +235,12 @@ class _Trends:
                 trend = self.of(condition, player)
                 yield _times(trend, sign) if sign or not trend else EITHER
 
+        # What happens only at the very end of the number's range favours that end, whatever else.
+        for condition, sign in _conditions(self.rules, at):
+            match _source(self.rules, condition):
+                case Op(operation=ops.EQUAL, args=(Read(var=self.var), Const())) if sign == 1:
+                    if (trend := self.of(condition, player)) != EITHER:
+                        return trend
         return FLAT.union(*each())
 
     def of(self, value: Expr, player: Expr) -> Trend:

@@ -32,7 +32,7 @@ _RECALL = 7  # moves that are played again
 _WHIM, _PLAIN, _CARE = 0.03, 0.6, 4
 _HOPELESS, _SURE = 1e-3, 1.05  # which keep those odds finite
 _HEARSAY = 0.4  # how much one player's habits say about another's
-_TRUSTED = 0.75  # of its own estimate; the rest of a stated chance is an even share of the risk
+_TRUSTED = 0.6  # of its own estimate; the rest of a stated chance is an even share of the risk
 
 
 def _loss(view: View, worth: float) -> float:

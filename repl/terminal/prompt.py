@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from prompt_toolkit import PromptSession
-from prompt_toolkit.application import Application
+from prompt_toolkit.application import Application, get_app
 from prompt_toolkit.completion import (
     CompleteEvent,
     Completer,
@@ -18,6 +18,7 @@ from prompt_toolkit.completion import (
     WordCompleter,
 )
 from prompt_toolkit.document import Document
+from prompt_toolkit.filters import Condition
 from prompt_toolkit.history import InMemoryHistory
 from prompt_toolkit.input import create_input
 from prompt_toolkit.input.typeahead import clear_typeahead
@@ -114,7 +115,8 @@ class Terminal(Keyboard):
         session = PromptSession[str](
             history=self._histories.setdefault((screen.viewer, self._private), InMemoryHistory()),
             completer=Moves(screen, rules),
-            reserve_space_for_menu=6,
+            complete_while_typing=Condition(lambda: bool(get_app().current_buffer.text)),
+            reserve_space_for_menu=6,  # which is taken only once something has been typed
             bottom_toolbar=printable(_toolbar(screen)),
             key_bindings=bindings,
         )
@@ -204,10 +206,8 @@ def _toolbar(screen: Screen) -> str:
     """The scores and whose turn it is, which stay in sight however far the board has scrolled."""
     scores = (f"{p.name} {p.score}" for p in screen.players if p.score is not None and not p.out)
     parts = [f" {screen.player}: {can_do(screen)}", ", ".join(scores), "help, hint, quit"]
-    whole = "  |  ".join(filter(None, parts))
-    if width(whole) < columns():
-        return whole
-    return "\n".join(line[0][1] for part in parts[:2] if part for line in wrapped(part))
+    lines = ("  |  ".join(filter(None, parts[:count])) for count in (3, 2))
+    return next((line for line in lines if width(line) < columns()), parts[0])
 
 
 def _pace() -> float:

@@ -107,7 +107,8 @@ def ask_how(ruleset: str, rules: Ruleset, keys: Keyboard, way: Way) -> tuple[Rul
             if fold(typed) == "real":
                 way = way._replace(real_dice=not way.real_dice)
                 break
-            if not nearest(re.split(r"[\s=]", typed)[0], [*rules.options, *_WAYS]) or "," in typed:
+            is_option = "=" in typed or nearest(typed.split()[0], [*rules.options, *_WAYS])
+            if "," in typed or not is_option:
                 return rules, way._replace(players=typed)
             try:
                 settings = way.settings | _settings(typed, rules)

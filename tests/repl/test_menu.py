@@ -7,6 +7,7 @@ import click
 import pytest
 
 from dicelang.interpreter.saves import savefile, shelf
+from dicelang.repl import cli
 from dicelang.repl.commands import host, menu, play
 from support import dicelang, write
 
@@ -17,7 +18,8 @@ def answers(monkeypatch):
 
     def give(*lines):
         monkeypatch.setattr(sys, "stdin", io.StringIO("\n".join(lines) + "\n"))
-        menu.menu(click.Context(click.Command("dicelang")))
+        with click.Context(cli.dicelang):
+            menu.menu()
 
     return give
 
@@ -25,8 +27,8 @@ def answers(monkeypatch):
 def test_wrong_answers_are_asked_again_and_enter_repeats_the_last_table(answers, capsys):
     answers("", "999", "yatch", "pig", "target=x", "aim=3", "target 30", "real", "", "A, a", "A, B")
     said = capsys.readouterr().out
-    assert all(word in said for word in ("a number from 1", "yacht", "aim", "two players"))
-    answers("", "", "")
+    assert all(word in said for word in ("the arrow keys", "yacht", "aim", "two players"))
+    answers("pig", "", "")
     saves = shelf.saved_games()
     assert [saved.players for saved in saves] == [["A", "B"]] * 2
     for game in (savefile.read(saved.file).game for saved in saves):

@@ -52,7 +52,7 @@ def test_an_unseen_secret_is_not_worked_out():
 
 def test_the_line_protocol_gives_hints_and_changes_nothing():
     flags = "--players", "Ann,Bo", "--first", "Ann", "--set", "target=2", "--manual-dice", "--json"
-    out = dicelang("run", "pig", *flags, typed="6\nhint\n").out
+    out = dicelang("run", "pig", *flags, typed="roll\n6\nhint\n").out
     before, hinted = map(json.loads, out.splitlines()[-2:])
     assert hinted["view"] == before["view"] and hinted["ok"]
     assert [each["move"] for each in hinted["hints"]] == ["hold", "roll"]

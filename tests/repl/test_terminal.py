@@ -42,7 +42,8 @@ def test_completion_history_toolbar_and_enter(window):
     zilch.sees("help, hint")
     screen = zilch.types("1 5 2 3 3 6\r", r"Ann: keep.*help, hint")
     assert screen.count("●") == 1 + 5 + 2 + 3 + 3 + 6 and re.search(r"keep 1 5 +150", screen)
-    zilch.types("ke\t", "Ann> keep")
+    zilch.types("ke", "set scoring dice aside")
+    zilch.types("\t", "Ann> keep")
     zilch.types("5\r", r"Ann: roll \(Enter\)")
     zilch.types("\x1b[A", r"(?s)Ann> keep 5.*Ann> keep 5")
     zilch.types("\x15\r", "Ann: roll\n")
@@ -119,8 +120,8 @@ def test_a_game_against_a_bot_ends_with_a_review(window):
     pig.types("roll; 6; hold\r", "Bo throws 1 die> ?\n")
     pig.types("1\r", r"(?s)Bo scores nothing.*Ann> ?\n")
     pig.types("roll; 5; hold\r", r"(?s)Ann wins!.*who was lucky")
-    pig.types("v", r"(?s)who was lucky.*hold.*q quit")
-    pig.child.send("q")
+    pig.types("v\r", r"(?s)who was lucky.*hold.*q quit")
+    pig.child.send("q\r")
     assert pig.ends() == 0
 
 

@@ -183,7 +183,7 @@ def test_a_long_chain_of_definitions_is_told_once_each():
 
 def test_only_what_a_variant_changed_is_a_difference():
     variant = loads('game "V" based on zilch\non turn start: add 50 to pot')
-    assert list(texts(sheet(variant).sections[-1]))[1:] == [
+    assert list(texts(sheet(variant).sections[-1])) == [
         "On your turn:",
         "Now: Add 50 to the pot.",
     ]

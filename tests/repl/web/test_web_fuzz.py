@@ -85,6 +85,6 @@ async def jostle(rules, rng):
 def test_a_jostling_crowd(name, seed):
     rules = rules_of(name) if name else loads(AUCTION)
     with pytest.MonkeyPatch.context() as patch:
-        for slow in ("Thinkers._hint", "_odds", "_review"):
+        for slow in ("BotPool._hint", "_odds", "_review"):
             patch.setattr(f"dicelang.repl.web.advice.{slow}", lambda *_: [])
         asyncio.run(jostle(rules, random.Random(seed)))
