@@ -5,7 +5,7 @@ Each game has its own seed, so that a study can be cut into batches, and those r
 
 import random
 from dataclasses import dataclass
-from functools import lru_cache
+from typing import Any, NamedTuple
 
 from dicelang.dsl.core.evaluate import State
 from dicelang.dsl.core.ruleset import Recipe, Ruleset
@@ -15,9 +15,18 @@ from dicelang.interpreter.engine.machine import Choice
 from dicelang.interpreter.engine.spelling import seat_names
 from dicelang.interpreter.engine.view import Moment, mover_view
 from dicelang.interpreter.play.table import derived
+from dicelang.interpreter.progress import Progress, silent
 
-HALF_TIMES = 20_000  # the first games of a study, in which the lead at half time is noted
+HALF_TIMES = 20_000  # the first games of a study, in which the lead is followed
 _REMEMBERED = 200  # moves of one game; more than a view holds
+_bots: dict[tuple[str, Ruleset, int], Bot] = {}
+
+
+class Pace(NamedTuple):
+    """How many seconds people take over a throw, and over a decision."""
+
+    throw: float = 3.0
+    decision: float = 4.0
 
 
 @dataclass(frozen=True)
@@ -31,11 +40,29 @@ class Batch:
     count: int
     step_limit: int
     on_kernel: bool
+    pace: Pace = Pace()
+    measures: tuple[tuple[str, str], ...] = ()  # each one's name and expression
+    keeps_games: bool = False  # Its tally is to have a row for each game.
 
 
-@lru_cache(maxsize=16)
-def _bot(level: str, rules: Ruleset, seats: int) -> Bot:
-    return make_bot(level, rules, seats)
+def changes_of_lead(leaders: Any, turns: int, seats: int) -> int:
+    """Count how often another player is alone in front, looking each time that all have had a turn,
+    and at the end. `leaders` has that seat plus one, or 0, before each turn and after the last."""
+    changes, ahead = 0, 0
+    for turn in range(seats, turns + seats, seats):
+        leader = leaders[min(turn, turns)]
+        if leader and leader != ahead:
+            changes, ahead = changes + (ahead != 0), leader
+    return changes
+
+
+def bot_for(level: str, rules: Ruleset, seats: int, progress: Progress = silent) -> Bot:
+    """The batches in one process share their bots."""
+    if len(_bots) > 16:
+        _bots.clear()
+    if (level, rules, seats) not in _bots:
+        _bots[level, rules, seats] = make_bot(level, rules, seats, progress)
+    return _bots[level, rules, seats]
 
 
 class BotPool:
@@ -55,7 +82,7 @@ class BotPool:
             choice = random.Random(seed).choice(choices)
         elif choices[1:]:
             view = mover_view(rules, self._names, state, reversed(self._made))
-            choice = _bot(level, rules, len(self._names)).choose(view, seed)
+            choice = bot_for(level, rules, len(self._names)).choose(view, seed)
         if rules.hidden:
             self._made = [*self._made[-_REMEMBERED:], Moment(list(state), choice)]
         return choice

@@ -8,7 +8,8 @@ import numpy as np
 from dicelang.dsl.core.evaluate import State
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import ME, PLAYING, WHOLE_WIN, Split, members
-from dicelang.interpreter.analysis.batch import HALF_TIMES, Batch, BotPool
+from dicelang.interpreter.analysis.batch import HALF_TIMES, Batch, BotPool, changes_of_lead
+from dicelang.interpreter.analysis.measures import measured
 from dicelang.interpreter.analysis.tally import Tally
 from dicelang.interpreter.engine.machine import Choice, machine_for
 from dicelang.interpreter.engine.news import Filled, News
@@ -20,16 +21,17 @@ Used = Counter[tuple[str, str]]
 
 def play_on_machine(rules: Ruleset, batch: Batch) -> Tally:
     used, games = Used(), range(batch.first, batch.first + batch.count)
-    results = [_play(rules, batch, game, used) for game in games]
-    return Tally.of(np.array(results, np.int64).T, used)
+    results, ends = zip(*(_play(rules, batch, game, used) for game in games), strict=True)
+    figures = measured(rules, len(batch.bots), batch.measures, ends)
+    return Tally.of(batch, np.array(results, np.int64).T, used, figures)
 
 
-def _play(rules: Ruleset, batch: Batch, game: int, used: Used) -> list[int]:
-    """Gives the game's column of results."""
+def _play(rules: Ruleset, batch: Batch, game: int, used: Used) -> tuple[list[int], State | None]:
+    """Return the game's column of results, and its last state if it finished."""
     machine, seats, thinkers = machine_for(rules), len(batch.bots), BotPool(rules, batch)
     state, rng = machine.fresh(seats), random.Random(derived("study", batch.seed, game))
     news: list[News] = []
-    leaders, steps = [], 0
+    leaders, steps, decisions = [], 0, 0
     while True:
         choices, stop = machine.run(state, news, ["turn"]), machine.waits_for(state)
         if stop == "turn":
@@ -42,6 +44,7 @@ def _play(rules: Ruleset, batch: Batch, game: int, used: Used) -> list[int]:
         if choices:
             choice = thinkers.choose(state, choices, game, steps)
             machine.choose(state, choice)
+            decisions += 1
             _note_move(rules, state, choice, used)
         else:
             machine.land(state, machine.outcome(state, rng))
@@ -54,7 +57,11 @@ def _play(rules: Ruleset, batch: Batch, game: int, used: Used) -> list[int]:
     leader = leaders[len(leaders) // 2 // seats * seats] if followed else 0
     scores = [state[slot] for slot in rules.slots(rules.score, seats)]
     payoffs = [int(share * WHOLE_WIN) for share in machine.payoffs(state)]
-    return [stop == "over", steps, len(leaders), leader, *scores, *payoffs]
+    turns, standings = len(leaders), [_standing(rules, state, seat) for seat in range(seats)]
+    leaders.append(_sole_leader(rules, state))
+    changes = changes_of_lead(leaders, turns, seats) if followed else -1
+    counts = [stop == "over", steps, decisions, turns, leader, changes]
+    return [*counts, *scores, *payoffs, *standings], state if stop == "over" else None
 
 
 def _note_move(rules: Ruleset, state: State, choice: Choice, used: Used) -> None:
@@ -65,10 +72,13 @@ def _note_move(rules: Ruleset, state: State, choice: Choice, used: Used) -> None
         used.update({("combo", part.combo.name) for part in parts or ()})
 
 
+def _standing(rules: Ruleset, state: State, seat: int) -> int:
+    turned = list(state)
+    turned[ME.index] = seat
+    return worked_out(rules, rules.standing, turned)
+
+
 def _sole_leader(rules: Ruleset, state: State) -> int:
-    turned, places = list(state), {}
-    for seat in members(state[PLAYING.index]):
-        turned[ME.index] = seat
-        places[seat] = worked_out(rules, rules.standing, turned)
+    places = {seat: _standing(rules, state, seat) for seat in members(state[PLAYING.index])}
     ahead = [seat for seat, place in places.items() if place == max(places.values())]
     return ahead[0] + 1 if len(ahead) == 1 else 0

@@ -11,8 +11,18 @@ import numpy as np
 
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import WHOLE_WIN
-from dicelang.interpreter.analysis.batch import HALF_TIMES, Batch, BotPool
-from dicelang.interpreter.analysis.tally import FINISHED, LEADER, SCORES, STEPS, TURNS, Tally
+from dicelang.interpreter.analysis.batch import HALF_TIMES, Batch, BotPool, changes_of_lead
+from dicelang.interpreter.analysis.measures import measured
+from dicelang.interpreter.analysis.tally import (
+    CHANGES,
+    DECISIONS,
+    FINISHED,
+    LEADER,
+    SCORES,
+    STEPS,
+    TURNS,
+    Tally,
+)
 from dicelang.interpreter.engine.machine import machine_for
 from dicelang.interpreter.kernel import layout, program
 from dicelang.interpreter.kernel.native import (
@@ -41,7 +51,7 @@ _TURN = layout.STOPS["turn"]
 _RANDOM, _STRATEGY, _THOUGHT = range(3)  # how a seat chooses
 HOW, FIRST_LINE, END_LINE, SCORE_SLOT = range(4)  # the columns of `Table.seats`
 ACTION, HAS_MERIT = range(2)  # of `Table.lines`
-GAME, BEGUN, TURNS_SEEN, TURNS_BEFORE = range(4)  # the words of `Place.counts`
+GAME, BEGUN, TURNS_SEEN, TURNS_BEFORE, DECISIONS_BEFORE = range(5)  # the words of `Place.counts`
 _UNDECIDED = 2**40  # in place of a move's number
 
 
@@ -52,6 +62,7 @@ class Table(NamedTuple):
     seed: int
     first: int  # the number of the batch's first game
     all_random: bool
+    actions: int
 
 
 class Place(NamedTuple):
@@ -60,21 +71,27 @@ class Place(NamedTuple):
     state: Array
     counts: Array
     leaders: Array  # before each turn of this game
+    ends: Array  # the last state of each game, if there is room for any
 
 
 def play_on_kernel(rules: Ruleset, batch: Batch) -> Tally:
     """Raises NoKernel."""
     runner, thinkers = kernel_for(rules).runner("simulation"), BotPool(rules, batch)
     table, context = _table(rules, batch), runner.context
-    place = Place(table.fresh.copy(), np.zeros(4, np.int64), np.zeros(2**14, np.int64))
-    results = np.zeros((SCORES + 2 * len(batch.bots), batch.count), np.int64)
+    ends = np.zeros((batch.count * bool(batch.measures), len(table.fresh)), np.int64)
+    place = Place(table.fresh.copy(), np.zeros(5, np.int64), np.zeros(2**14, np.int64), ends)
+    results = np.zeros((SCORES + 3 * len(batch.bots), batch.count), np.int64)
     runner.tally[:], context[layout.LIMIT], context[layout.BY_ACTION] = 0, batch.step_limit, 0
     given = context, runner.moves, runner.kernel.dice, runner.tally, table, place, results
     while runner.check(_play_on(*given)) == layout.DECIDE:
         game, step = batch.first + int(place.counts[GAME]), int(context[layout.STEPS])
         choice = thinkers.choose(unpacked(rules, place.state), runner.choices(), game, step)
         runner.choose(place.state, choice)
-    return Tally.of(results, dict(zip(program.tallies(rules), runner.tally.tolist(), strict=True)))
+    used = dict(zip(program.tallies(rules), runner.tally.tolist(), strict=True))
+    states = (
+        unpacked(rules, end) if results[FINISHED, at] else None for at, end in enumerate(ends)
+    )
+    return Tally.of(batch, results, used, measured(rules, len(batch.bots), batch.measures, states))
 
 
 def _table(rules: Ruleset, batch: Batch) -> Table:
@@ -95,6 +112,7 @@ def _table(rules: Ruleset, batch: Batch) -> Table:
         derived("study", batch.seed),
         batch.first,
         set(batch.bots) == {"random"},
+        len(rules.actions),
     )
 
 
@@ -107,6 +125,17 @@ def _sole_leader(context: Array, state: Array) -> int:
         if state[PLAYING] >> seat & 1 and place >= best:
             best, leader = place, 0 if place == best else seat + 1
     return leader
+
+
+@inlined
+def _decisions(tally: Array, table: Table) -> int:
+    total = 0
+    for action in range(table.actions):
+        total += tally[1 + action]
+    return total
+
+
+_changes_of_lead = inlined(changes_of_lead)
 
 
 @inlined
@@ -180,6 +209,7 @@ def _play_on(
             context[layout.RANDOM], context[layout.STEPS] = mix(table.seed, table.first + game), 0
             context[layout.STOP] = _TURN if table.first + game < HALF_TIMES and seats > 1 else 0
             counts[BEGUN], counts[TURNS_SEEN], counts[TURNS_BEFORE] = 1, 0, tally[0]
+            counts[DECISIONS_BEFORE] = _decisions(tally, table)
         if table.all_random:
             status = call(layout.PLAYOUT, context, state)
         else:
@@ -193,10 +223,17 @@ def _play_on(
             continue
         results[FINISHED, game], results[STEPS, game] = status == layout.OVER, context[layout.STEPS]
         results[TURNS, game] = tally[0] - counts[TURNS_BEFORE]
+        results[DECISIONS, game] = _decisions(tally, table) - counts[DECISIONS_BEFORE]
+        results[CHANGES, game] = -1
         if 0 < turns < len(leaders):
             results[LEADER, game] = leaders[turns // 2 // seats * seats]
+            leaders[turns] = _sole_leader(context, state)
+            results[CHANGES, game] = _changes_of_lead(leaders, turns, seats)
+        if len(place.ends):
+            copy(place.ends[game], state)
         for seat in range(seats):
             results[SCORES + seat, game] = state[table.seats[seat, SCORE_SLOT]]
             results[SCORES + seats + seat, game] = round(payoff(context, state, seat) * WHOLE_WIN)
+            results[SCORES + 2 * seats + seat, game] = standing(context, state, seat)
         counts[GAME], counts[BEGUN] = game + 1, 0
     return layout.OVER

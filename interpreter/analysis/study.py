@@ -1,9 +1,11 @@
 """Turn the counts of many games into an author's answers. Margins are for 95% confidence."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from dicelang.dsl.core.ruleset import Ruleset
+from dicelang.dsl.core.values import WHOLE_WIN, Type
 from dicelang.interpreter.analysis.statistics import DOUBT, Mean, Share, means_differ, shares_differ
 from dicelang.interpreter.analysis.tally import Spread, Tally
 from dicelang.interpreter.kernel.program import picked_combos
@@ -29,15 +31,46 @@ def _spread(spread: Spread) -> dict[str, Any]:
     }
 
 
+def _minutes(seconds: Spread, rounded: Spread) -> dict[str, Any]:
+    whole = _spread(seconds)
+    figures = {key: whole[key] and whole[key] / 60 for key in ("mean", "margin", "deviation")}
+    return figures | {"histogram": sorted(rounded.bars.items())}
+
+
+def game_row(
+    row: Sequence[int], levels: Sequence[str], seats: Sequence[int], own: Sequence[str]
+) -> dict[str, Any]:
+    """Name the figures of one game. Seats are numbered in order of play, from the starter."""
+    number, finished, turns, steps, seconds, margin, *rest = row
+    found: dict[str, Any] = {"game": number, "finished": finished, "turns": turns, "steps": steps}
+    found |= {"minutes": round(seconds / 60, 2), "margin": margin if finished else ""}
+    for place, (level, seat) in enumerate(zip(levels, seats, strict=True), 1):
+        found |= {f"bot_{place}": level, f"score_{place}": rest[seat]}
+        found[f"win_{place}"] = rest[len(seats) + seat] / WHOLE_WIN if finished else ""
+    for name, value in zip(own, rest[2 * len(seats) :], strict=True):
+        found[f"measure {name}" if name in found else name] = value if finished else ""
+    return found
+
+
 def summary(
     rules: Ruleset,
-    tally: Tally,
-    levels: Sequence[str],
+    tables: Sequence[tuple[Sequence[str], Tally]],
     seats: Sequence[int],
     duels: Sequence[Tally],
+    own: Mapping[str, Type],
 ) -> dict[str, Any]:
-    """Wins, scores and length are of finished games. Uses are per game, cut off or not."""
-    counts = tally.counts
+    """Wins, scores and length are of finished games. Uses are per game, cut off or not.
+
+    `tables` has each order of the bots with its tally, and `own` the type of each measure.
+    """
+    tally, wins, played = Tally(), Counter[str](), Counter[str]()
+    for order, part in tables:
+        tally.add(part)
+        for level, seat in zip(order, seats, strict=True):
+            wins[level] += part.payoffs[seat]
+            played[level] += part.counts["finished"]
+    levels = ["each in turn"] * len(seats) if tables[1:] else tables[0][0]
+    counts, spreads = tally.counts, tally.spreads
     games, finished = counts["games"], counts["finished"]
 
     def used(what: str, name: str) -> float:
@@ -65,7 +98,22 @@ def summary(
             }
             for level, seat in zip(levels, seats, strict=True)
         ],
-        "turns": _spread(tally.turns),
+        # A bot with several seats has their mean share, and no more games than there were.
+        "bots": {
+            level: {"share": _share(wins[level] / WHOLE_WIN * finished / max(1, seated), finished)}
+            for level, seated in played.items()
+        },
+        "turns": _spread(spreads["turns"]),
+        "minutes": _minutes(spreads["seconds"], spreads["minutes"]),
+        "margin": _spread(spreads["margin"]) if seats[1:] else None,
+        "blow_outs": _share(counts["blow-outs"], finished) if seats[1:] else None,
+        "lead_changes": _spread(spreads["changes"]) if spreads["changes"].bars else None,
+        "measures": {
+            name: _share(spreads[f"measure {name}"].total, finished)
+            if kind is Type.TRUTH
+            else _spread(spreads[f"measure {name}"])
+            for name, kind in own.items()
+        },
         "shared_wins": _share(counts["shared"], finished),
         "nobody_wins": _share(counts["unwon"], finished),
         "leader_loses": _share(counts["led"] - counts["held"], counts["led"]),
@@ -85,16 +133,26 @@ def measures(study: Study) -> dict[str, Measure]:
         if share:
             found[name] = Share(share["rate"], share["of"])
 
-    def note_mean(name: str, spread: Mapping[str, Any]) -> None:
-        if finished:
-            found[name] = Mean(spread["mean"], spread["deviation"], finished)
+    def note_mean(name: str, spread: Mapping[str, Any] | None) -> None:
+        if finished and spread:
+            size = sum(count for _, count in spread["histogram"])
+            found[name] = Mean(spread["mean"], spread["deviation"], size)
 
     can_be_lost = len(seats) > 1 or (finished and study["nobody_wins"]["rate"])
     for place, seat in enumerate(seats if can_be_lost else (), 1):
         note_share(f"seat {place} wins", seat["share"])
     for place, seat in enumerate(seats, 1):
         note_mean(f"seat {place} score", seat)
+    for level, bot in study["bots"].items() if len(study["bots"]) > 1 else ():
+        note_share(f"{level} wins", bot["share"])
     note_mean("turns", study["turns"])
+    note_mean("minutes", study["minutes"])
+    note_mean("margin", study["margin"])
+    note_share("blow-outs", study["blow_outs"])
+    note_mean("changes of lead", study["lead_changes"])
+    for name, figure in study["measures"].items():
+        note = note_share if figure and "rate" in figure else note_mean
+        note(f"measure {name}" if name in found else name, figure)
     note_share("shared wins", study["shared_wins"] if seats[1:] else None)
     note_share("half-time leader loses", study["leader_loses"])
     note_share("casual beats random", study["skill"])

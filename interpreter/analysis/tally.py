@@ -7,13 +7,16 @@ from math import sqrt
 import numpy as np
 
 from dicelang.dsl.core.values import WHOLE_WIN
+from dicelang.interpreter.analysis.batch import Batch, Pace
 from dicelang.interpreter.analysis.statistics import Mean
 from dicelang.interpreter.kernel.store import Array
 
 # The rows of a batch's results, which have a column for each game. LEADER is the seat that was
-# alone in front at half time, plus one. A score for each seat follows, and then a payoff for each.
-FINISHED, STEPS, TURNS, LEADER, SCORES = range(5)
+# alone in front at half time, plus one, and CHANGES is -1 where the lead was not followed. From
+# SCORES on there is a score for each seat, then a payoff for each, and then a standing for each.
+FINISHED, STEPS, DECISIONS, TURNS, LEADER, CHANGES, SCORES = range(7)
 _MOST_BARS = 25_000
+Used = dict[tuple[str, str], int]
 
 
 @dataclass
@@ -64,17 +67,32 @@ class Spread:
 class Tally:
     """Wins, scores and turns are of the games that finished."""
 
-    # games, steps, finished, shared (wins), unwon, led (at half time) and held (the lead to win)
+    # It counts games, steps, and games that were: finished, shared (wins), unwon, blow-outs, led
+    # (at half time) and held (by that leader to the end).
     counts: Counter[str] = field(default_factory=Counter)
     used: Counter[tuple[str, str]] = field(default_factory=Counter)  # see `program.tallies`
     payoffs: Counter[int] = field(default_factory=Counter)  # by seat
     scores: defaultdict[int, Spread] = field(default_factory=lambda: defaultdict(Spread))
-    turns: Spread = field(default_factory=Spread)
+    # These are of turns, seconds, minutes, margin, changes (of lead) and each `measure NAME`.
+    spreads: defaultdict[str, Spread] = field(default_factory=lambda: defaultdict(Spread))
+    games: list[list[int]] = field(default_factory=list)  # as in `_rows`; it is not added up
 
     @classmethod
-    def of(cls, results: Array, used: dict[tuple[str, str], int]) -> "Tally":
-        done = results if results[FINISHED].all() else results[:, results[FINISHED] > 0]
-        scores, payoffs = np.split(done[SCORES:], 2)
+    def of(cls, batch: Batch, results: Array, used: Used, measured: Array) -> "Tally":
+        is_done = results[FINISHED] > 0
+        done = results if is_done.all() else results[:, is_done]
+        scores, payoffs, standings = np.split(done[SCORES:], 3)
+        margins, blow_outs = _margins(payoffs, standings)
+        seconds = _seconds(batch.pace, done)
+        columns = {
+            "turns": done[TURNS],
+            "seconds": seconds,
+            "minutes": (seconds + 30) // 60,
+            "margin": margins,
+            "changes": done[CHANGES, done[CHANGES] >= 0],
+        }
+        for (name, _), values in zip(batch.measures, measured, strict=True):
+            columns[f"measure {name}"] = values[is_done]
         best = payoffs.max(axis=0)
         (led,) = done[LEADER].nonzero()
         counts = {
@@ -83,6 +101,7 @@ class Tally:
             "finished": done.shape[1],
             "shared": np.count_nonzero((best > 0) & (best < WHOLE_WIN)),
             "unwon": np.count_nonzero(best == 0),
+            "blow-outs": np.count_nonzero(blow_outs),
             "led": len(led),
             "held": np.count_nonzero(payoffs[done[LEADER, led] - 1, led]),
         }
@@ -91,16 +110,46 @@ class Tally:
             Counter(used),
             Counter(dict(enumerate(payoffs.sum(axis=1).tolist()))),
             defaultdict(Spread, enumerate(map(Spread.of, scores))),
-            Spread.of(done[TURNS]),
+            defaultdict(Spread, {name: Spread.of(values) for name, values in columns.items()}),
+            _rows(batch, results, measured) if batch.keeps_games else [],
         )
 
     def add(self, other: "Tally") -> None:
         self.counts.update(other.counts)
         self.used.update(other.used)
         self.payoffs.update(other.payoffs)
-        self.turns.add(other.turns)
+        for name, spread in other.spreads.items():
+            self.spreads[name].add(spread)
         for seat, scores in other.scores.items():
             self.scores[seat].add(scores)
 
     def wins(self, seat: int) -> float:
         return self.payoffs[seat] / WHOLE_WIN
+
+
+def _seconds(pace: Pace, results: Array) -> Array:
+    throws = results[STEPS] - results[DECISIONS]
+    seconds: Array = np.rint(pace.throw * throws + pace.decision * results[DECISIONS])
+    return seconds.astype(np.int64)
+
+
+def _margins(payoffs: Array, standings: Array) -> tuple[Array, Array]:
+    """Return the winner's lead over the best loser, and whether that is over half the larger of
+    their two standings. Where all win, or none does, the lead is 0."""
+    won, lowest = payoffs > 0, np.iinfo(np.int64).min // 2
+    winner = np.where(won, standings, lowest).max(axis=0)
+    runner_up = np.where(won, lowest, standings).max(axis=0)
+    margins = np.where(won.any(axis=0) & ~won.all(axis=0), winner - runner_up, 0)
+    return margins, 2 * margins > np.maximum(abs(winner), abs(runner_up))
+
+
+def _rows(batch: Batch, results: Array, measured: Array) -> list[list[int]]:
+    """Each has the game's number, whether it finished, its turns, steps, seconds and margin, each
+    seat's score, each seat's payoff, and the measures."""
+    scores, payoffs, standings = np.split(results[SCORES:], 3)
+    numbers = np.arange(batch.first, batch.first + batch.count) + 1
+    lengths = results[TURNS], results[STEPS], _seconds(batch.pace, results)
+    margins = _margins(payoffs, standings)[0]
+    rows = [numbers, results[FINISHED], *lengths, margins, *scores, *payoffs, *measured]
+    found: list[list[int]] = np.array(rows).T.tolist()
+    return found

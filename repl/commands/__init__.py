@@ -1,6 +1,7 @@
 """The commands, and what they share. Each imports its heavy parts only when it is run."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 import click
@@ -22,6 +23,15 @@ def _settings(_: click.Context, __: click.Parameter, given: Sequence[str]) -> di
     return {name.strip(): value for name, _, value in (each.partition("=") for each in given)}
 
 
+def output_path(path: Path | None) -> Path | None:
+    """Refuse at once what would fail after the work, or would write over a ruleset."""
+    if path and path.suffix.lower() == ".dice":
+        raise click.BadParameter(f"{path} is the name of a ruleset")
+    if path and not path.resolve().parent.is_dir():
+        raise click.BadParameter(f"there is no folder {path.parent}")
+    return path
+
+
 ruleset_argument = click.argument("ruleset", shell_complete=complete_ruleset)
 set_option = click.option(
     "--set",
@@ -32,6 +42,13 @@ set_option = click.option(
     help="Change an option of the ruleset. Repeatable.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Write JSON.")
+html_option = click.option(
+    "--html",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    metavar="FILE",
+    callback=lambda _, __, path: output_path(path),
+    help="Also write a page with charts.",
+)
 seed_option = click.option(
     "--seed", type=click.IntRange(-(2**63), 2**64), metavar="N", help="Make the dice repeatable."
 )

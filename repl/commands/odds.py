@@ -6,6 +6,7 @@ import re
 import sys
 from collections.abc import Sequence
 from fractions import Fraction
+from pathlib import Path
 from typing import Any, Literal
 
 import click
@@ -16,9 +17,10 @@ from dicelang.dsl.source import fold
 from dicelang.dsl.syntax.notation import looks_like_dice
 from dicelang.interpreter.odds import questions
 from dicelang.interpreter.odds.answer import Odds
-from dicelang.repl.commands import complete_ruleset, json_option, set_option
+from dicelang.repl.commands import complete_ruleset, html_option, json_option, set_option
 from dicelang.repl.commands.sweep import label_of, sweep_option
 from dicelang.repl.reports import odds as odds_report
+from dicelang.repl.reports.document import as_page
 from dicelang.repl.style import emit, show, working
 
 
@@ -63,6 +65,7 @@ def _is_ruleset(word: str, dice: Sequence[str]) -> bool:
 @set_option
 @sweep_option
 @json_option
+@html_option
 @click.option("--csv", "as_csv", is_flag=True, help="Write CSV.")
 def odds(
     words: tuple[str, ...],
@@ -73,6 +76,7 @@ def odds(
     changes: list[dict[str, str]],
     as_json: bool,
     as_csv: bool,
+    html: Path | None,
 ) -> None:
     """Give the chances of each EXPRESSION, or else of RULESET's boxes, combos and calls.
 
@@ -96,7 +100,7 @@ def odds(
     sys.set_int_max_str_digits(0)  # a long turn's fractions run to thousands of digits
     rules = load(ruleset, settings) if ruleset else questions.no_game(dice)
     if not texts:
-        _tables(rules, as_json, as_csv)
+        _tables(rules, as_json, as_csv, html)
         return
     answers = []
     for change in changes or [{}]:
@@ -107,6 +111,8 @@ def odds(
             if options:
                 answer = answer._replace(question=f"{answer.question} ({label_of(options)})")
             answers.append(answer)
+    if html:
+        html.write_text(as_page(odds_report.answers_report(answers)), "ascii")
     if as_json:
         each = [answer.as_dict() for answer in answers]
         emit({"questions": each} if each[1:] else each[0])
@@ -142,11 +148,13 @@ def _answer(
         return turn.after(rules, text, after, seats, progress)
 
 
-def _tables(rules: Ruleset, as_json: bool, as_csv: bool) -> None:
+def _tables(rules: Ruleset, as_json: bool, as_csv: bool, html: Path | None) -> None:
     from dicelang.interpreter.odds import chances
 
     with working() as progress:
         found = chances.odds(rules, progress=progress)
+    if html:
+        html.write_text(as_page(odds_report.tables_report(rules.title, found)), "ascii")
     if as_json:
         emit(_as_text(found))
     elif as_csv:

@@ -8,6 +8,7 @@ from dicelang.dsl.source import printable
 from dicelang.interpreter.engine.spelling import spaced
 from dicelang.interpreter.odds.answer import Odds
 from dicelang.interpreter.text.percentages import percent
+from dicelang.repl.reports.document import Chart, Part, Report
 from dicelang.repl.reports.figures import bar, exactly, fits
 from dicelang.repl.style import Line, columns, table, width, wrapped
 
@@ -149,6 +150,27 @@ def odds(found: dict[str, Any]) -> list[Line]:
                 named = wrapped(spaced(title), "dim") if title else []
                 blocks.append(named + table([[*heading, ""], *rows]))
     return _spaced(blocks) or wrapped(_NO_TABLES)
+
+
+def answers_report(found: Sequence[Odds]) -> Report:
+    parts = []
+    for each in found:
+        values, cut = _likely([each]) if each.mean is not None else (list(each.chances), [])
+        mean = [] if each.mean is None else [f"The mean is {_figure(each.mean)}."]
+        text = " ".join([f"Read as {each.read_as}.", *mean, *each.notes, *cut])
+        chart = Chart("Chance", {value: float(each.chances[value]) for value in values})
+        parts.append(Part(each.question, text, chart=chart))
+    return Report("Odds", [], [], parts)
+
+
+def tables_report(title: str, found: dict[str, Any]) -> Report:
+    tables: dict[str, dict[str, float]] = {}
+    for key, name, chance, _ in table_rows(found)[1:]:
+        tables.setdefault(str(key), {})[spaced(str(name))] = float(str(chance))
+    titles = {key: ": ".join(heading) for key, heading in _ODDS.items()}
+    titles |= {"one_throw": "A score in one throw", "best_play": "A score, if you play for it"}
+    parts = [Part(titles.get(key, key), "", chart=Chart("Chance", tables[key])) for key in tables]
+    return Report(f"{title}: odds", [], [_NO_TABLES] * (not parts), parts)
 
 
 def answer_rows(found: Sequence[Odds]) -> list[Sequence[object]]:

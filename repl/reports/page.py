@@ -39,33 +39,36 @@ tr, li { break-inside: avoid }
 
 
 def html_sheet(rules: Ruleset) -> list[str]:
-    """In ASCII, so that the page is the same whatever encoding it is saved in."""
     made = sheet(rules)
-    lines = [
-        "<!doctype html>",
-        '<html lang="en">',
-        '<meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        _tag("title", made.title),
-        "<style>",
-        *_STYLE.strip().splitlines(),
-        "</style>",
-        _tag("h1", made.title),
-        _tag("p", " ".join(made.opening)),
+    body = [
+        tag("h1", made.title),
+        tag("p", " ".join(made.opening)),
         "<main>",
         *(line for section in made.sections for line in _section(section)),
         "</main>",
         '<section class="pad">',
-        _tag("h2", f"{made.title}: score sheet"),
+        tag("h2", f"{made.title}: score sheet"),
         *_pad(score_pad(rules)),
         *(line for grid in grids(SymbolTable(rules)) for line in _table(grid)),
         "</section>",
-        "</html>",
     ]
-    return [line.encode("ascii", "xmlcharrefreplace").decode() for line in lines]
+    return whole(made.title, body).splitlines()
 
 
-def _tag(name: str, text: str, style: str = "") -> str:
+def whole(title: str, body: Sequence[str], style: str = "") -> str:
+    """In ASCII, so that the page is the same whatever encoding it is saved in."""
+    head = [
+        "<!doctype html>",
+        '<html lang="en">',
+        '<meta charset="utf-8">',
+        '<meta name="viewport" content="width=device-width, initial-scale=1">',
+        tag("title", title),
+        f"<style>{_STYLE}{style}</style>",
+    ]
+    return "\n".join([*head, *body, "</html>"]).encode("ascii", "xmlcharrefreplace").decode()
+
+
+def tag(name: str, text: str, style: str = "") -> str:
     opening = f'{name} class="{style}"' if style else name
     return f"<{opening}>{escape(printable(text))}</{name}>"
 
@@ -73,18 +76,22 @@ def _tag(name: str, text: str, style: str = "") -> str:
 def _section(section: Section) -> list[str]:
     return [
         "<section>",
-        _tag("h2", section.title),
-        *(_tag("p", text) for text in section.paragraphs),
+        tag("h2", section.title),
+        *(tag("p", text) for text in section.paragraphs),
         _list(section.steps, "ol" if section.numbered else "ul"),
         *(line for table in section.tables for line in _table(table)),
-        *(_tag("p", text) for text in section.notes),
+        *(tag("p", text) for text in section.notes),
         "</section>",
     ]
 
 
 def _list(steps: Sequence[Step], kind: str) -> str:
-    items = (f"<li>{_tag('span', step.text)}{_list(step.steps, 'ul')}</li>" for step in steps)
+    items = (f"<li>{tag('span', step.text)}{_list(step.steps, 'ul')}</li>" for step in steps)
     return f"<{kind}>{''.join(items)}</{kind}>" if steps else ""
+
+
+def table_of(rows: Sequence[Sequence[str]]) -> list[str]:
+    return _table(Table(tuple(rows[0]), tuple(map(tuple, rows[1:]))))
 
 
 def _table(table: Table) -> list[str]:
@@ -92,7 +99,7 @@ def _table(table: Table) -> list[str]:
     styles = [_style_for(column) for column in zip(heading, *rows, strict=True)]
 
     def cells(name: str, row: Sequence[str]) -> str:
-        return "".join(_tag(name, *cell) for cell in zip(row, styles, strict=True))
+        return "".join(tag(name, *cell) for cell in zip(row, styles, strict=True))
 
     return _ruled(cells("th", heading), (cells("td", row) for row in rows))
 
@@ -105,7 +112,7 @@ def _style_for(column: Sequence[str]) -> str:
 
 def _pad(table: Table) -> list[str]:
     heading, *rows = (
-        _tag("th", row[0]) + "<td></td>" * len(row[1:]) for row in (table.heading, *table.rows)
+        tag("th", row[0]) + "<td></td>" * len(row[1:]) for row in (table.heading, *table.rows)
     )
     return _ruled(heading, rows)
 

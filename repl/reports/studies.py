@@ -7,10 +7,12 @@ from dicelang.dsl.diagnostics import listed
 from dicelang.interpreter.analysis.statistics import Mean
 from dicelang.interpreter.analysis.study import Measure, Study, measures, unequal_seats
 from dicelang.interpreter.engine.spelling import spaced
-from dicelang.repl.reports.figures import bar
-from dicelang.repl.style import Line, has_unicode, table, wrapped
+from dicelang.interpreter.sheet.english import capital
+from dicelang.repl.reports.document import Chart, Part, Report
+from dicelang.repl.style import has_unicode
 
 _RARE = 0.05
+_CHARTED = ("seat 1 wins", "minutes", "margin", "blow-outs", "changes of lead")
 
 
 def _figure(measure: Measure) -> str:
@@ -30,7 +32,7 @@ def _between(share: Mapping[str, float]) -> str:
     return f"{share['rate']:.1%} ({share['low']:.1%} to {share['high']:.1%})"
 
 
-def _histogram(counts: Sequence[Sequence[int]]) -> list[Line]:
+def _histogram(title: str, counts: Sequence[Sequence[int]]) -> Chart:
     """About ten bars of a round width; the thin ends are gathered into the outer ones."""
     merged = Counter[int]()
     for value, count in counts:
@@ -40,36 +42,34 @@ def _histogram(counts: Sequence[Sequence[int]]) -> list[Line]:
         running += merged[value]
         middle += [value] * (running > total * 0.005 and running - merged[value] < total * 0.995)
     if not middle:
-        return []
+        return Chart(title, {})
     widths = (step * 10**power for power in range(10) for step in (1, 2, 5))
     width = next(each for each in widths if (middle[-1] - middle[0]) // each < 11)
     low, high = middle[0] // width, middle[-1] // width
     bars = Counter[int]()
     for value, count in merged.items():
         bars[min(high, max(low, value // width))] += count
-    rows = []
+    shares = {}
     for at in range(low, high + 1):
         start, end = at * width, at * width + width - 1
         label = f"{start:,}" if width == 1 else f"{start:,} to {end:,}"
         label = f"up to {end:,}" if at == low and min(merged) < start else label
         label = f"{start:,} up" if at == high and max(merged) > end else label
-        rows.append([label, f"{bars[at] / total:.1%}", bar(bars[at] / max(bars.values()))])
-    return table(rows, heading=False, indent="  ")
+        shares[label] = bars[at] / total
+    return Chart(title, shares)
 
 
-def _preamble(study: Study) -> Iterator[Line]:
+def _warnings(study: Study) -> Iterator[str]:
     if study["interrupted"]:
-        yield from wrapped(f"Stopped early, with {study['games']:,} played.", "bad")
+        yield f"Stopped early, with {study['games']:,} played."
     if study["cut_off"]:
         cut = f"{study['cut_off']:,} of {study['games']:,} games hit the step limit"
-        yield from wrapped(f"{cut}, and are left out of wins, scores and length.", "bad")
-    for note in study["notes"]:
-        yield from wrapped(note, "dim")
+        yield f"{cut}, and are left out of wins, scores and length."
 
 
 def _fairness(study: Study) -> str:
     if len({seat["bot"] for seat in study["seats"]}) > 1:
-        return "Use one kind of bot to tell."
+        return "Use one kind of bot, or --rotate, to tell."
     clauses = []
     for lean, seats in unequal_seats(study).items():
         if seats:
@@ -84,71 +84,96 @@ def _fairness(study: Study) -> str:
     return f"No, the seats are unequal: {', and '.join(clauses)}."
 
 
-def report(study: Study) -> list[Line]:
-    seats, found = study["seats"], measures(study)
-    bots = ", ".join(seat["bot"] for seat in seats)
-    lines = wrapped(f"{study['game']}: {study['games']:,} games of {bots}", "news")
-    lines += wrapped(f"Seed {study['seed']}. Margins and ranges are for 95% confidence.", "dim")
-    lines += _preamble(study)
-    if study["games"] == study["cut_off"]:
-        return lines
+def _who(study: Study) -> str:
+    if study["seats"][0]["bot"] not in study["bots"]:
+        return f"{listed(study['bots'], 'and')}, in each seat in turn"
+    return ", ".join(seat["bot"] for seat in study["seats"])
 
-    def section(question: str, answer: str, *more: Line) -> None:
-        lines.extend([[], [("bold", question)], *wrapped(f"  {answer}"), *more])
 
+def report(study: Study) -> Report:
+    title = f"{study['game']}: {study['games']:,} games of {_who(study)}"
+    notes = [f"Seed {study['seed']}. Margins and ranges are for 95% confidence.", *study["notes"]]
+    parts = [] if study["games"] == study["cut_off"] else list(_parts(study, measures(study)))
+    return Report(title, list(_warnings(study)), notes, parts)
+
+
+def _parts(study: Study, found: Mapping[str, Measure]) -> Iterator[Part]:
+    """Yield the answers in the order in which a designer asks."""
+    seats = study["seats"]
     if seats[1:]:
-        answer = _fairness(study)
-        rows = [[str(at), s["bot"], _between(s["share"])] for at, s in enumerate(seats, 1)]
-        answer += f" Wins are shared in {study['shared_wins']['rate']:.1%} of games."
-        if unwon := study["nobody_wins"]["rate"]:
-            answer += f" Nobody wins {unwon:.1%}."
-        section(
-            "Is it fair to every seat?",
-            answer,
-            *table([["Seat", "Bot", "Wins"], *rows], indent="  "),
-        )
+        yield _seats(study)
     elif "seat 1 wins" in found:
-        section("How often is the game won?", f"{_between(seats[0]['share'])}.")
-    steps = f"{study['steps'] / study['games']:,.1f} moves and throws"
-    length = f"{_figure(found['turns'])} turns, and {steps}."
-    section("How long is a game?", length, *_histogram(study["turns"]["histogram"]))
+        yield Part("How often is the game won?", f"{_between(seats[0]['share'])}.")
+    pace, steps = study["seconds_for"], study["steps"] / study["games"]
+    length = (
+        f"{_figure(found['minutes'])} minutes, at {pace['throw']:g} seconds for a throw and"
+        f" {pace['decision']:g} for a decision. That is {_figure(found['turns'])} turns, and"
+        f" {steps:,.1f} moves and throws."
+    )
+    minutes = _histogram("Minutes", study["minutes"]["histogram"])
+    yield Part("How long is a game?", length, chart=minutes)
+    if seats[1:]:
+        margins = _histogram("The winner's lead", study["margin"]["histogram"])
+        yield Part("How close is it?", " ".join(_closeness(study, found)), chart=margins)
+    if share := study["skill"]:
+        answer = f"Against random play, casual wins {_between(share)} of {share['of']:,} games."
+        yield Part("How much does skill matter?", answer)
+    if study["actions"] or study["combos"] or study["boxes"]:
+        yield _uses(study)
     means = "; ".join(
         f"seat {at}: {_figure(found[f'seat {at} score'])}, deviation {seat['deviation']:,.2f}"
         for at, seat in enumerate(seats, 1)
     )
-    every = [row for seat in seats for row in seat["histogram"]]
-    section("How are scores spread?", f"Means: {means}.", *_histogram(every))
+    scores = _histogram("Score", [row for seat in seats for row in seat["histogram"]])
+    yield Part("How are scores spread?", f"Means: {means}.", chart=scores)
+    for name, figure in study["measures"].items():
+        if "rate" in figure:
+            yield Part(f"Your measure: {name}", f"It holds in {_between(figure)} of games.")
+        else:
+            mean = Mean(figure["mean"], figure["deviation"], study["games"] - study["cut_off"])
+            chart = _histogram(name, figure["histogram"])
+            yield Part(f"Your measure: {name}", f"The mean is {_figure(mean)}.", chart=chart)
+
+
+def _seats(study: Study) -> Part:
+    answer = f"{_fairness(study)} Wins are shared in {study['shared_wins']['rate']:.1%} of games."
+    if unwon := study["nobody_wins"]["rate"]:
+        answer += f" Nobody wins {unwon:.1%}."
+    if (exact := study.get("exact_share")) is not None:
+        answer += f" With perfect play on both sides, seat 1 wins {exact:.2%}."
+    rows = [[str(at), s["bot"], _between(s["share"])] for at, s in enumerate(study["seats"], 1)]
+    if study["seats"][0]["bot"] not in study["bots"]:
+        rows += [["all", level, _between(bot["share"])] for level, bot in study["bots"].items()]
+    shares = {f"Seat {at}": seat["share"]["rate"] for at, seat in enumerate(study["seats"], 1)}
+    chart = Chart("Wins", shares, repeats_table=True)
+    return Part("Is it fair to every seat?", answer, [["Seat", "Bot", "Wins"], *rows], chart)
+
+
+def _closeness(study: Study, found: Mapping[str, Measure]) -> Iterator[str]:
+    yield f"The winner leads by {_figure(found['margin'])}."
+    yield f"{_between(study['blow_outs'])} of games are blow-outs, won by more than half the score."
+    if "changes of lead" in found:
+        yield f"The lead changes hands {_figure(found['changes of lead'])} times."
     if share := study["leader_loses"]:
-        answer = f"{_between(share)}, of {share['of']:,} games with a sole leader."
-        section("How often does the leader at half time lose?", answer)
-    uses = [
-        [spaced(n), what, f"{rate:.2f}", ""]
-        for what in ("action", "combo")
-        for n, rate in study[f"{what}s"].items()
-    ]
-    rare = [n for what in ("actions", "combos") for n, rate in study[what].items() if rate < _RARE]
+        yield f"A sole leader at half time loses {_between(share)} of {share['of']:,} games."
+
+
+def _uses(study: Study) -> Part:
+    rates = [(n, what, r) for what in ("action", "combo") for n, r in study[f"{what}s"].items()]
+    rows = [[spaced(name), what, f"{rate:.2f}", ""] for name, what, rate in rates]
+    rare = [name for name, _, rate in rates if rate < _RARE]
     for name, box in study["boxes"].items():
         scored = box["scored"]["rate"] if box["scored"] else 0
-        uses.append(
-            [spaced(name), "box", f"{box['filled']:.2f}", f"{scored:.1%}, mean {box['mean']:.1f}"]
-        )
+        scores = f"{scored:.1%}, mean {box['mean']:.1f}"
+        rows.append([spaced(name), "box", f"{box['filled']:.2f}", scores])
         rare += [name] * (scored < _RARE)
-    if uses:
-        answer = f"{listed(map(spaced, rare), 'and')}." if rare else "Nothing."
-        section(
-            "What is hardly ever used?",
-            answer,
-            *table([["", "", "Per game", "Scores"], *uses], indent="  "),
-        )
-    if share := study["skill"]:
-        answer = f"Against random play, casual wins {_between(share)} of {share['of']:,} games."
-        section("How much does skill matter?", answer)
-    return lines
+    answer = f"{listed(map(spaced, rare), 'and')}." if rare else "Nothing."
+    return Part("What is hardly ever used?", answer, [["", "", "Per game", "Scores"], *rows])
 
 
-def comparison(studies: Sequence[Study]) -> list[Line]:
+def comparison(studies: Sequence[Study]) -> Report:
     columns = [measures(study) for study in studies]
-    rows = [["", *(study["label"] + "  " for study in studies)]]
+    rows, charts = [["", *(study["label"] + "  " for study in studies)]], []
     for name in dict.fromkeys(name for column in columns for name in column):
         cells = (
             (_figure(column[name]) + (" *" if name in study["differs"] else "  "))
@@ -157,13 +182,17 @@ def comparison(studies: Sequence[Study]) -> list[Line]:
             for column, study in zip(columns, studies, strict=True)
         )
         rows.append([spaced(name), *cells])
+        if name in (*_CHARTED, *studies[0]["measures"]):
+            pairs = zip(studies, columns, strict=True)
+            values = {study["label"]: own[name].value for study, own in pairs if name in own}
+            is_share = not any(isinstance(own.get(name), Mean) for own in columns)
+            charts.append(Part(capital(name), "", chart=Chart(name, values, is_share, True)))
     first = studies[0]
-    bots = ", ".join(seat["bot"] for seat in first["seats"])
-    lines = wrapped(f"{first['games']:,} games each of {bots}; seed {first['seed']}", "news")
-    for line in (line for study in studies for line in _preamble(study)):
-        lines += [line] * (line not in lines)
+    title = f"{first['games']:,} games each of {_who(first)}; seed {first['seed']}"
+    warnings = dict.fromkeys(text for study in studies for text in _warnings(study))
+    notes = dict.fromkeys(note for study in studies for note in study["notes"])
     key = "* differs from the first column by more than noise. Margins are for 95% confidence."
-    return [*lines, *table(rows), *wrapped(key, "dim")]
+    return Report(title, list(warnings), list(notes), [Part("", key, rows), *charts])
 
 
 def rows(study: Study) -> Iterator[list[object]]:

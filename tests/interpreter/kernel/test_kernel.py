@@ -94,7 +94,7 @@ def test_rules_with_no_kernel_are_simulated_on_the_plain_machine():
         + "".join(f"choices c{n}: a{n}, b{n}\n" for n in range(40))
         + "turn has picked = c39"
     )
-    flags = "--games", 1000, "--seed", 1, "--skill-games", 4, "--json"
+    flags = "--bots", "random,random", "--games", 1000, "--seed", 1, "--skill-games", 4, "--json"
     study = dicelang("simulate", "wide.dice", *flags).json
     assert "plain machine" in study["notes"][0]
     assert study["seats"][0]["mean"] == pytest.approx(50.5, abs=4)

@@ -1,0 +1,104 @@
+"""A report with charts, and its two layouts: lines for a terminal, and a page."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+from xml.etree.ElementTree import tostring
+
+from dicelang.dsl.source import printable
+from dicelang.repl.reports import page
+from dicelang.repl.reports.figures import bar
+from dicelang.repl.style import Line, table, wrapped
+
+_STYLE = """
+figure { margin: .5em 0; max-width: 30em; break-inside: avoid }
+figure svg { width: 100%; height: auto }
+.wide { overflow-x: auto }
+"""
+
+
+class Chart(NamedTuple):
+    """A bar for each label. One that `repeats_table` is left off a terminal."""
+
+    title: str
+    values: dict[str, float]
+    are_shares: bool = True
+    repeats_table: bool = False
+
+
+class Part(NamedTuple):
+    """A question and its answer. The first row of the table is its heading."""
+
+    question: str
+    answer: str
+    table: Sequence[Sequence[str]] = ()
+    chart: Chart | None = None
+
+
+class Report(NamedTuple):
+    title: str
+    warnings: list[str]
+    notes: list[str]
+    parts: list[Part]
+
+
+def as_lines(report: Report) -> list[Line]:
+    lines = wrapped(report.title, "news")
+    lines += [line for text in report.warnings for line in wrapped(text, "bad")]
+    lines += [line for text in report.notes for line in wrapped(text, "dim")]
+    for question, answer, rows, chart in (part for part in report.parts if part.answer):
+        margin = "  " * bool(question)
+        lines += [[], [("bold", question)]] * bool(question) + wrapped(margin + answer)
+        lines += table(rows, indent=margin) if rows else []
+        if chart and chart.values and not chart.repeats_table:
+            most = max(chart.values.values())
+            bars = [[name, f"{p:.1%}", bar(p / most)] for name, p in chart.values.items()]
+            lines += table(bars, heading=False, indent=margin)
+    return lines
+
+
+def as_page(report: Report) -> str:
+    """It needs no network and runs no script."""
+    return page.whole(report.title, list(body_of(report)), _STYLE)
+
+
+def body_of(report: Report) -> Iterator[str]:
+    yield page.tag("h1", report.title)
+    yield from (page.tag("p", text) for text in (*report.warnings, *report.notes))
+    for question, answer, rows, chart in report.parts:
+        yield from [page.tag("h2", question)] * bool(question) + [page.tag("p", answer)]
+        if chart and chart.values:
+            yield f"<figure>{_drawn(chart)}</figure>"
+        if rows:
+            yield from ['<div class="wide">', *page.table_of(rows), "</div>"]
+
+
+def _drawn(chart: Chart) -> str:
+    """Bars lie on their side, so that long labels can be read on a phone."""
+    import pygal
+    from pygal.style import Style
+
+    sizes = dict.fromkeys(["label_font_size", "major_label_font_size", "value_font_size"], 13)
+    style = Style(background="#fff", plot_background="#fff", colors=["#8db8e0"], **sizes)
+    style.font_family = style.label_font_family = style.major_label_font_family = "sans-serif"
+    style.value_font_family = style.title_font_family = "sans-serif"
+    drawing = pygal.HorizontalBar(
+        title=printable(chart.title),
+        style=style,
+        width=380,
+        height=70 + 24 * len(chart.values),
+        margin=8,
+        js=[],
+        show_legend=False,
+        show_y_labels=False,
+        print_values=True,
+        print_values_position="bottom",
+        truncate_label=22,
+        disable_xml_declaration=True,
+        value_formatter="{:.1%}".format if chart.are_shares else "{:,.2f}".format,
+    )
+    drawing.x_labels = [printable(label) for label in reversed(chart.values)]
+    drawing.add("", list(reversed(chart.values.values())))
+    picture = drawing.render_tree()
+    for parent in picture.iter():
+        parent[:] = [child for child in parent if child.tag != "script"]
+    return tostring(picture, encoding="unicode")
