@@ -67,6 +67,14 @@ def plural(noun: str) -> str:
     return noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
 
 
+def singular(noun: str) -> str:
+    """Of a noun of one word; anything longer is left as it is."""
+    irregular = {"dice": "die", "lives": "life"}
+    if " " in noun or not is_plural(noun) or noun.endswith(("ies", "xes", "hes")):
+        return noun
+    return irregular.get(noun, noun[:-1])
+
+
 def a(noun: str) -> str:
     vowel = noun[:1].lower() in "aeio8" or noun in ("11", "18", "A")
     return f"{'an' if vowel else 'a'} {noun}"

@@ -2,7 +2,6 @@
 
 import signal
 import sys
-from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -10,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from dicelang.dsl import DicelangError, load
+from dicelang.dsl import DicelangError, Ruleset, load
 from dicelang.interpreter.saves.savefile import SaveFile, fresh_path
 from dicelang.repl.commands import complete_ruleset, names_in
 from dicelang.repl.commands.play import seating, table_options
 from dicelang.repl.commands.saves import find_save
-from dicelang.repl.style import Line, emit, has_unicode, is_terminal, note, quoted, show, wrapped
+from dicelang.repl.style import Line, emit, has_unicode, is_terminal, note, show, wrapped
 from dicelang.repl.table.host import Host
 
 if TYPE_CHECKING:
@@ -35,9 +34,16 @@ def _proxy(_: click.Context, __: click.Parameter, url: str | None) -> str | None
 @click.option(
     "--resume",
     "saved",
-    type=click.Path(path_type=Path, readable=False),
-    metavar="SAVE",
-    help="Go on with a hosted game. Its link and seats still work.",
+    is_flag=False,
+    flag_value="",
+    metavar="[SAVE]",
+    help="Go on with the latest evening, or that of SAVE. Its link and seats still work.",
+)
+@click.option(
+    "--move-seconds",
+    type=click.IntRange(0, 3600),
+    metavar="N",
+    help="Have a bot move for whoever takes longer.",
 )
 @click.option("--port", type=click.IntRange(0, 65535), metavar="N", help="0 picks a free one.")
 @click.option("--bind", metavar="ADDRESS", help="Listen only on this address of the machine.")
@@ -46,7 +52,8 @@ def _proxy(_: click.Context, __: click.Parameter, url: str | None) -> str | None
 @click.option("--json", "as_json", is_flag=True, help="Write the links as JSON.")
 def host(
     ruleset: str | None,
-    saved: Path | None,
+    saved: str | None,
+    move_seconds: int | None,
     port: int | None,
     bind: str | None,
     url: str | None,
@@ -55,30 +62,38 @@ def host(
     practice: bool,
     **table: Any,
 ) -> None:
-    """Host RULESET on the local network. The others scan a code, and play in their browsers.
+    """Host a table on the local network. The others scan a code, and play in their browsers.
 
-    With --players, play starts when those seats are taken. Without, there is a lobby.
+    In its lobby they can choose RULESET, any bundled game, or a .dice file of this folder. With
+    --players, play starts as soon as those seats are taken.
     """
-    from dicelang.repl.web import address, keys, server
+    from dicelang.repl.web import address, keys, offered, server
     from dicelang.repl.web.room import Room
 
     game: Plan | Host
     if saved is None:
-        if ruleset is None:
-            raise click.UsageError("Give a RULESET, or --resume SAVE.")
-        game = _plan(ruleset, practice=practice, **table)
-        kept = keys.Keys(open_to_all=table["players"] is None)
+        if ruleset is None and (table["players"] is not None or table["settings"]):
+            raise click.UsageError("With --players or --set, give a RULESET too.")
+        game = _plan(ruleset or offered.USUAL, practice=practice, **table)
+        kept = keys.Keys(open_to_all=table["players"] is None, real_dice=table["manual_dice"])
+        kept.own, kept.chosen = offered.own_rulesets(ruleset), offered.key_of(ruleset)
+        kept.settings, kept.practice = table["settings"], practice
     else:
         if ruleset or table["seed"] is not None or any(table.values()):
             raise click.UsageError("With --resume, the save says what is played, and by whom.")
-        saved = keys.latest(find_save(saved, unfinished=True))
-        game, kept = Host.resume(saved, practice), keys.Keys.read(saved)
+        game, kept = _resumed(saved, practice)
 
+    kept.open_an_evening()
+    kept.move_seconds = kept.move_seconds if move_seconds is None else move_seconds
     kept.bind, kept.url = bind or kept.bind or address.EVERYWHERE, url or kept.url
     with closing(address.listen(kept.bind, port, kept.port)) as listener:
         bound, kept.port = listener.getsockname()[:2]
         direct = address.origin_of(bound, kept.port)
         link = f"{kept.url or direct}/{kept.code}"
+        if kept.origin not in ("", kept.url or direct):
+            note("The link has changed. Everyone must open it and take their seat again.")
+            kept.tokens = dict.fromkeys(kept.tokens, "")
+        kept.origin = kept.url or direct
         room = Room(game, kept, link, note, repeatable=table["seed"] is not None)
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
         try:
@@ -93,6 +108,32 @@ def host(
             _close(room)
 
 
+def _resumed(saved: str, practice: bool) -> tuple["Plan | Host", "Keys"]:
+    """`saved` is a save, the name of a game, or empty for the latest evening."""
+    from dicelang.repl.web import keys, offered
+    from dicelang.repl.web.room import Plan
+
+    kept = None if Path(saved).suffix or Path(saved).is_file() else keys.of_evening(saved)
+    if kept is None and not saved:
+        raise DicelangError("no evening has been hosted here yet")
+    kept = kept or keys.of_save(find_save(Path(saved), unfinished=True))
+    kept.practice |= practice
+    if kept.save:
+        game = Host.resume(Path(kept.save), kept.practice)
+        kept.chosen = kept.chosen or offered.USUAL
+        return game, kept
+    rules = offered.rules_for(kept.own, kept.chosen, kept.settings)
+    bots = {name: level for name, level in kept.seats.items() if level}
+    start = partial(_start, None, manual_dice=kept.real_dice, practice=kept.practice)
+    return Plan(rules, list(kept.seats), bots, start), kept
+
+
+def _start(
+    file: SaveFile | None, rules: Ruleset, names: list[str], bots: dict[str, str], **how: Any
+) -> Host:
+    return Host.start(rules, names, bots, file or SaveFile(fresh_path(rules.title)), **how)
+
+
 def _plan(
     ruleset: str,
     players: str | None,
@@ -105,14 +146,13 @@ def _plan(
 
     rules = load(ruleset, settings)
     names, levels = seating(rules, names_in(players or ""), bots)
-    start: Callable[..., Host] = partial(Host.start, rules, **how)
     if players is not None:  # a game that will not start is refused before anyone is invited
-        trial = start(names, levels)
+        trial = Host.start(rules, names, levels, **how)
         names, levels = list(trial.view.players), trial.bots
         if trial.manual_dice and not trial.people:
             raise DicelangError("--manual-dice needs a person to type the dice")
-    file = SaveFile.create(save.expanduser()) if save else SaveFile(fresh_path(rules.title))
-    return Plan(rules, names, levels, partial(start, file=file))
+    file = SaveFile.create(save.expanduser()) if save else None
+    return Plan(rules, names, levels, partial(_start, file, **how))
 
 
 def _invite(link: str, keys: "Keys", reach: str, as_json: bool) -> None:
@@ -144,9 +184,7 @@ def _close(room: "Room") -> None:
         game.close()
         for notice in game.take_notices():
             note(notice)
-        if game.path and game.saved and game.view.awaiting:
-            again = f"Saved. To go on: dicelang host --resume {quoted(game.path)}"
-            show([("dim", again)], stream=sys.stderr)
+    show([("dim", "The evening is saved. To go on: dicelang host --resume")], stream=sys.stderr)
 
 
 @click.command(short_help="Take a seat at a hosted game.")

@@ -19,6 +19,7 @@ from dicelang.dsl.diagnostics import listed
 from dicelang.interpreter.engine.spelling import counted, spaced
 from dicelang.interpreter.engine.view import View
 from dicelang.interpreter.play.slips import at_stake, needed
+from dicelang.interpreter.sheet.english import singular
 from dicelang.interpreter.text.raising import count_and_face
 from dicelang.interpreter.text.speech import number_word
 from dicelang.repl.table.model import Fact, Player
@@ -74,6 +75,7 @@ def player_of(view: View, seat: int) -> Player:
     label = rules.score.label
     score = view.read(rules.score, seat) if label and view.knows(rules.score, seat) else None
     unit = label if label and label != "score" and score is not None else ""
+    unit = singular(unit) if score == 1 else unit
     teams = rules.seating.teams.of(len(view.players)) if rules.seating.teams else []
     team = [view.players[each] for team in teams if seat in team for each in team]
     facts = [] if out else list(_own_facts(view, seat))

@@ -16,6 +16,7 @@ from dicelang.interpreter.play.game import Game
 from dicelang.interpreter.play.seat import Seat
 from dicelang.interpreter.play.table import LastMove, Table, derived
 from dicelang.interpreter.progress import Progress
+from dicelang.interpreter.saves import savetext
 from dicelang.interpreter.saves.savefile import SaveFile, fresh_path
 from dicelang.interpreter.text.events import Event
 from dicelang.interpreter.text.faces import read_hand
@@ -25,6 +26,12 @@ if TYPE_CHECKING:
     from dicelang.interpreter.analysis.review import Review
 
 _BOT_MOVES = 100_000  # in a row
+
+
+def tally_of(players: Sequence[str], results: Sequence[Sequence[str]]) -> dict[str, int]:
+    wins = Counter(dict.fromkeys(players, 0))
+    wins.update(name for winners in results for name in winners)
+    return dict(wins.most_common())
 
 
 class BotTurn(NamedTuple):
@@ -93,7 +100,7 @@ class Host:
             manual_dice=game.manual_dice,
             practice=self.practice,
         )
-        host.earlier, host.version = self._results(), self.version + 1
+        host.earlier, host.version = self.results, self.version + 1
         self.close()
         host._notices = self.take_notices()
         host.save()
@@ -104,16 +111,20 @@ class Host:
     @property
     def games(self) -> int:
         """How many have been finished this evening."""
-        return len(self._results())
+        return len(self.results)
 
     @property
     def tally(self) -> dict[str, int]:
         """The games that each player has won or shared this evening, most first."""
-        wins = Counter(dict.fromkeys(self.view.players, 0))
-        wins.update(name for winners in self._results() for name in winners)
-        return dict(wins.most_common())
+        return tally_of(self.view.players, self.results)
 
-    def _results(self) -> list[list[str]]:
+    @property
+    def leavers(self) -> list[str]:
+        return list(self._table.game.attendance.leaves)
+
+    @property
+    def results(self) -> list[list[str]]:
+        """The winners of each game that has been finished this evening."""
         return self.earlier + [self.view.winners] * self._table.game.over
 
     @property
@@ -220,14 +231,17 @@ class Host:
     def hint_seed(self) -> int:
         return self._table.bot_seed
 
-    def bot_turn(self) -> BotTurn | None:
-        """The decision that is due, if it is a bot's."""
+    def bot_turn(self, standing_in: bool = False) -> BotTurn | None:
+        """The decision that is due, if it is a bot's, or if `casual` is standing in for anyone."""
         game, name = self._table.game, self._table.game.player
-        if game.awaiting != "move" or game.stopped or name is None or name in self.people:
+        if game.awaiting != "move" or game.stopped or name is None:
+            return None
+        if name in self.people and not standing_in:
             return None
         if self._bot_moves >= _BOT_MOVES:
             raise DicelangError(f"the bots have made {_BOT_MOVES:,} moves; this game may never end")
-        return BotTurn(self._table.bots[name], game.view(name), self._table.bot_seed, self.version)
+        level = self._table.bots.get(name, "casual")
+        return BotTurn(level, game.view(name), self._table.bot_seed, self.version)
 
     def play_for_bot(self, turn: BotTurn, move: str) -> bool:
         """False, and nothing is played, if the game has changed while the bot thought."""
@@ -266,6 +280,12 @@ class Host:
     @property
     def path(self) -> Path | None:
         return self._file.path if self._file else None
+
+    def as_text(self) -> str:
+        """Return what a save would hold."""
+        game = self._table.game
+        steps = b"".join(map(savetext.line, game.steps))
+        return (savetext.heading(self._table) + steps + savetext.ending(game)).decode()
 
     def save(self) -> None:
         """Each change does this. Trouble does not stop play: see `take_notices`."""

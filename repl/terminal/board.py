@@ -125,9 +125,7 @@ def _players(screen: Screen, brief: bool) -> list[Line]:
         score = "" if each.score is None else str(each.score)
         facts = [fact.text if brief else _fact(fact) for fact in each.facts]
         facts = ["out"] if each.out else facts + [f"team: {each.team}"] * bool(each.team)
-        listing.append(
-            [f"{mark} {each.name}", each.unit and f"{each.unit}:", score, "   ".join(facts)]
-        )
+        listing.append([f"{mark} {each.name}", score, each.unit, "   ".join(facts)])
         short.append(f"{each.name} {score}".strip() + f" ({', '.join(facts)})" * bool(facts))
     if brief:
         return _flowed(short)

@@ -205,9 +205,10 @@ class Terminal(Keyboard):
 def _toolbar(screen: Screen) -> str:
     """The scores and whose turn it is, which stay in sight however far the board has scrolled."""
     scores = (f"{p.name} {p.score}" for p in screen.players if p.score is not None and not p.out)
-    parts = [f" {screen.player}: {can_do(screen)}", ", ".join(scores), "help, hint, quit"]
-    lines = ("  |  ".join(filter(None, parts[:count])) for count in (3, 2))
-    return next((line for line in lines if width(line) < columns()), parts[0])
+    moves, standing = f" {screen.player}: {can_do(screen)}", ", ".join(scores)
+    ways = [moves, standing, "help, hint, quit"], [moves, standing], [f" {screen.player}", standing]
+    lines = ("  |  ".join(filter(None, parts)) for parts in ways)
+    return next((line for line in lines if width(line) < columns()), moves)
 
 
 def _pace() -> float:

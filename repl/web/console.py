@@ -23,12 +23,16 @@ _COMMANDS = {
     "moves": "list every legal move",
     "scores": "show the scores",
     "rules": "show the rule sheet",
-    "hint": "rank the legal moves",
+    "hint": "say what to play, and why",
     "odds": "the chances in this position, or of the expression after it",
     "undo": "take back your move; the table may be asked",
     "bot": "before the game, add a bot; in it, let one play for you",
     "back": "take your seat back from the bot",
     "start": "start the game, if you run the table",
+    "game": "in the lobby, choose the named game; alone, list them",
+    "option": "in the lobby, set an option: NAME=VALUE",
+    "limit": "give each move so many seconds; 0 for no limit",
+    "lobby": "go back to the lobby, if you run the table",
     "free": "by the host's own link, free the named player's seat for another device",
     "review": "after the game, the costliest decisions",
     "rematch": "play again, if you run the table",
@@ -158,6 +162,18 @@ class Console:
                 request("add_bot", text=rest)
             case "odds":
                 request("odds", text=rest)
+            case "game" if not rest:
+                games = [[each["key"], each["about"]] for each in self._game["games"]]
+                show(*table(games, heading=False, indent="  "))
+            case "game":
+                request("choose", text=rest.strip())
+            case "option":
+                option, _, value = rest.partition("=")
+                request("option", name=option.strip(), text=value.strip())
+            case "limit" if not rest.strip().isdecimal():
+                raise DicelangError("give the seconds, as in `limit 60`")
+            case "limit":
+                request("limit", seconds=int(rest[:9]))
             case "free":
                 request("free", name=rest)
             case _:
@@ -171,7 +187,7 @@ class Console:
 
     def _is_wanted(self) -> bool:
         if self._screen is None:
-            return bool(self._you["leads"] and not self._table["fixed"])
+            return bool(self._you["leads"] and self._table["chooses"])
         return bool(self._screen.offers or self._you["types_dice"] or self._is_asked())
 
     def _is_over(self) -> bool:
@@ -182,9 +198,9 @@ class Console:
         if self._is_asked():
             return f"{self._table['vote']['question']} Allow it? (y/N)"
         if screen is None:
-            return "Type `start`, or `bot` to add one" if self._is_wanted() else "Waiting to start"
+            return "Type `start`, `game` or `bot`" if self._is_wanted() else "Waiting to start"
         if self._is_over():
-            return screen.stopped or "The game is over: review, rematch"
+            return screen.stopped or "The game is over: review, rematch, lobby"
         if self._is_wanted():
             return f"{self._you['name']}: {board.can_do(screen)}"
         return f"Waiting for {listed(screen.sealing or [str(screen.player)], 'and')}"

@@ -7,8 +7,9 @@ import json
 import sys
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -20,39 +21,72 @@ from dicelang.repl.style import emit, note
 from dicelang.repl.web import keys, limits
 
 _SCHEMES = {"http": "ws", "https": "wss"}
+_DISMISSED, _SHUT_DOWN = 1008, 1012  # codes of closing
+_PATIENCE = 600, 15  # seconds of looking for a lost table, for a person and for a script
 
 
 class Line:
-    """One thread may `listen` while another makes requests."""
+    """One thread may `listen` while another makes requests. A line that is lost mends itself."""
 
-    def __init__(self, socket: ClientConnection, code: str, name: str) -> None:
-        self._socket, self._code, self._name = socket, code, name
-        self._token = keys.recall_token(code, name) if name else ""
+    def __init__(
+        self, dial: Callable[[], ClientConnection], code: str, hello: dict[str, str]
+    ) -> None:
+        self._dial, self._code, self._hello, self._name = dial, code, hello, hello["name"]
+        self._token = keys.recall_token(code, self._name) if self._name else ""
         self._answered = threading.Event()
         self._closing = self._gone = False
+        self._greet()
 
-    def greet(self, client: str, key: str) -> None:
-        self._send("hello", client=client, name=self._name, token=self._token, key=key)
+    def _greet(self) -> None:
+        self._socket = self._dial()
+        self._send("hello", token=self._token, **self._hello)
 
     def listen(self) -> Iterator[dict[str, Any]]:
-        """Until `close`. Raises DicelangError if the table ends it."""
+        """Until `close`. Raises DicelangError if the table ends it, or does not come back."""
+        lost_at = None
         try:
             while True:
-                message = json.loads(self._socket.recv())
+                try:
+                    message = json.loads(self._socket.recv())
+                except ConnectionClosed as closed:
+                    if self._closing:
+                        return
+                    self._answered.set()  # A request is never sent a second time.
+                    lost_at = self._come_back(closed, lost_at)
+                    continue
+                lost_at = None
                 self._keep(message.get("you", message).get("token"))
                 yield message
                 if message["type"] == "done":
                     if message["error"]:  # which counts against the table's limit
                         time.sleep(1 / limits.RATE)
                     self._answered.set()
-        except ConnectionClosed as closed:
-            if not self._closing:
-                raise DicelangError(_why(closed)) from None
         except (ValueError, KeyError, AttributeError):
             raise DicelangError("what answers at that link is not a dicelang table") from None
         finally:
             self._gone = True
             self._answered.set()
+
+    def _come_back(self, closed: ConnectionClosed, lost_at: float | None) -> float:
+        """Dial until the table answers. Return when the line was first lost.
+
+        The table may not have noticed the loss yet, and then says that the seat is in use.
+        """
+        code, is_script = closed.rcvd and closed.rcvd.code, self._hello["client"] == "script"
+        is_busy = lost_at is not None and _why(closed).endswith("is in use")
+        if (code == _DISMISSED and not is_busy) or (is_script and code == _SHUT_DOWN):
+            raise DicelangError(_why(closed))
+        if lost_at is None:
+            note("Looking for the table. Your seat is kept.")
+            lost_at = time.monotonic()
+        while not self._closing and time.monotonic() < lost_at + _PATIENCE[is_script]:
+            time.sleep(0.5)
+            with suppress(OSError, EOFError, WebSocketException):
+                self._greet()
+                return lost_at
+        if not self._closing:
+            raise DicelangError(_why(closed))
+        return lost_at
 
     def request(self, kind: str, **fields: object) -> None:
         """Returns when all that it causes has been heard. Raises DicelangError if too long."""
@@ -93,7 +127,9 @@ def joined(url: str, name: str, client: str) -> Iterator[Line]:
     try:
         parts = urlsplit(url.strip() if "://" in url else f"http://{url.strip()}")
         address = parts._replace(scheme=_SCHEMES[parts.scheme], fragment="").geturl()
-        socket = connect(address, proxy=None, compression=None, max_size=2**26, close_timeout=1)
+        dial = partial(connect, address, proxy=None, compression=None, max_size=2**26)
+        hello = {"client": client, "name": name, "key": parts.fragment.removeprefix("host=")}
+        line = Line(partial(dial, close_timeout=1), parts.path.rpartition("/")[2], hello)
     except InvalidStatus:
         raise DicelangError("there is no table at that link; check the whole of it") from None
     except (OSError, EOFError) as error:
@@ -101,9 +137,7 @@ def joined(url: str, name: str, client: str) -> Iterator[Line]:
         raise DicelangError(f"cannot reach {parts.netloc}: {why}") from None
     except (KeyError, ValueError, WebSocketException):
         raise DicelangError(f"`{url[:80]}` is not the link to a table") from None
-    with socket:
-        line = Line(socket, parts.path.rpartition("/")[2], name)
-        line.greet(client, parts.fragment.removeprefix("host="))
+    with closing(line):
         yield line
 
 

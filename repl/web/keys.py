@@ -1,6 +1,7 @@
 """The secrets that let devices in, and the files that keep them for another day.
 
-They are kept beside the save and not in it, so that a save can be passed around.
+They are not in a save, so that a save can be passed around. One file holds the whole evening, from
+the moment that the table opens. Each game's save has a copy beside it, which leads to that file.
 """
 
 import hashlib
@@ -9,7 +10,7 @@ import os
 import secrets
 import tempfile
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from itertools import chain
 from pathlib import Path
 
@@ -33,7 +34,7 @@ def matches(given: str, secret: str | None) -> bool:
 
 @dataclass
 class Keys:
-    """All that a hosted game needs to go on, besides its save."""
+    """All that an evening needs to go on, besides the save of the game in hand."""
 
     code: str = field(default_factory=new_secret)  # in the link
     host_key: str = field(default_factory=new_secret)
@@ -45,7 +46,18 @@ class Keys:
     held: dict[str, str] = field(default_factory=dict)  # sealed moves that are not due yet
     held_until: int = 0  # the game's clock when the last of those will have been made
     earlier: list[list[str]] = field(default_factory=list)  # the winners of the games before
-    sequel: str = ""  # the save of the rematch, if there was one
+    sequel: str = ""  # The save of the rematch, in a file that has no `evening`.
+    evening: str = ""  # the file that holds the latest of all this
+    save: str = ""  # of the game in hand; empty in the lobby
+    origin: str = ""  # at which browsers keep their tokens
+    waiting: dict[str, str] = field(default_factory=dict)  # the tokens of those in the next game
+    own: dict[str, str] = field(default_factory=dict)  # as in `offered.py`
+    chosen: str = ""  # the key of the game, with its `settings`
+    settings: dict[str, str] = field(default_factory=dict)
+    seats: dict[str, str] = field(default_factory=dict)  # in order, with a bot's level or nothing
+    real_dice: bool = False
+    practice: bool = False
+    move_seconds: int = 0  # after which a bot makes a person's move; 0 for no limit
 
     def note(self, host: Host) -> None:
         """Take from a game what its save leaves out."""
@@ -60,13 +72,19 @@ class Keys:
                 if name in host.view.sealing:
                     host.seat(name).play(move)
 
-    def write(self, save: Path) -> None:
-        _write_privately(_beside(save), json.dumps(asdict(self)))
+    def write(self) -> None:
+        """The save's copy comes first, so that a kill leaves no game in hand without its keys."""
+        copies = [_beside(Path(self.save))] if self.save else []
+        for path in copies + [Path(self.evening)] * bool(self.evening):
+            _write_privately(path, json.dumps(asdict(self)))
+
+    def open_an_evening(self) -> None:
+        self.evening = self.evening or str(_evenings() / f"{new_secret()[:8]}.keys")
 
     @classmethod
-    def read(cls, save: Path) -> "Keys":
-        """New ones, if that game has not been hosted before."""
-        path, fresh = _beside(save), cls()
+    def read(cls, path: Path) -> "Keys":
+        """New ones, if there is no such file."""
+        fresh = cls()
         try:
             keys = cls(**json.loads(path.read_bytes()))
             sound = all(type(value) is type(getattr(fresh, n)) for n, value in vars(keys).items())
@@ -83,6 +101,8 @@ class Keys:
 
     def _is_sound(self) -> bool:
         texts = [*self.tokens.values(), *self.held.values(), *chain(*self.earlier)]
+        for each in (self.waiting, self.own, self.settings, self.seats):
+            texts += each.values()
         return (
             self.code.isalnum()
             and self.port in range(2**16)
@@ -91,13 +111,31 @@ class Keys:
         )
 
 
-def latest(save: Path) -> Path:
-    """The last of the rematches that began with this game."""
+def of_save(save: Path) -> Keys:
+    """Return the latest keys of the evening that this game belongs to; new ones if it has none."""
     seen = {save}
-    while (sequel := Path(Keys.read(save).sequel)).is_file() and sequel not in seen:
+    while (sequel := Path(Keys.read(_beside(save)).sequel)).is_file() and sequel not in seen:
         save = sequel
         seen.add(save)
-    return save
+    kept = Keys.read(_beside(save))
+    if Path(kept.evening).is_file():
+        latest = Keys.read(Path(kept.evening))
+        if latest.code == kept.code and (not latest.save or Path(latest.save).is_file()):
+            return latest
+    return replace(kept, save=str(save.absolute()))
+
+
+def of_evening(game: str) -> Keys | None:
+    """Return those of the latest evening; with a game's name, of the latest that has chosen it."""
+    for path in sorted(_evenings().glob("*.keys"), key=lambda path: -path.stat().st_mtime_ns):
+        kept = Keys.read(path)
+        if not game or savefile.stem_of(game) == savefile.stem_of(Path(kept.chosen).stem):
+            return kept
+    return None
+
+
+def _evenings() -> Path:
+    return savefile.folder().parent / "evenings"
 
 
 def _end_of_sealing(host: Host) -> int:

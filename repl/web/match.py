@@ -96,7 +96,7 @@ class Match:
         if name in self.host.held:
             return f"Took back {self.host.seat(name).undo()}."
         last = self.host.last_move()
-        if last.player != name:
+        if last.player != name and last.player not in self.host.bots:  # whose dice anyone types
             raise Refused(f"the last move was {last.player}'s")
         if self.vote:
             raise Refused("the table is being asked already")

@@ -18,14 +18,15 @@ class Dismissed(DicelangError):
 @dataclass(frozen=True)
 class Message:
     type: str
-    name: str = ""  # of a player
-    text: str = ""  # a move, a question, or a bot's level
+    name: str = ""  # of a player, or of an option
+    text: str = ""  # a move, a question, a bot's level, a game's key or an option's value
     token: str = ""  # a seat's
     key: str = ""  # the host's
     client: str = "page"  # or `terminal` or `script`
     at: int | None = None  # the stamp of the position that was on the screen
     yes: bool = False
     place: int = 0  # in the order of the seats
+    seconds: int = 0  # for a move
 
 
 FIELDS = {  # each type of message, and the fields that it may have
@@ -37,6 +38,11 @@ FIELDS = {  # each type of message, and the fields that it may have
     "remove": {"name"},
     "reseat": {"name", "place"},
     "start": set(),
+    "choose": {"text"},
+    "option": {"name", "text"},
+    "real_dice": {"yes"},
+    "limit": {"seconds"},
+    "lobby": set(),
     "move": {"text", "at"},
     "take_back": {"at"},
     "vote": {"yes", "at"},

@@ -1,16 +1,21 @@
 """One table and the devices around it: who may do what, and who is told. It has no sockets.
 
-Whoever `leads` arranges the lobby and starts games. Only whoever `hosts` may touch another's seat
-once there is a game, since a seat holds secrets.
+Whoever `leads` arranges the lobby, starts games and can have a bot play for someone who is away.
+Only whoever `hosts` may hand a seat to another device, since a seat holds secrets.
 """
 
 import asyncio
+import time
 from collections.abc import Callable
-from typing import NamedTuple
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple
 
 from dicelang.dsl import DicelangError, Ruleset
+from dicelang.dsl.source import fold
+from dicelang.interpreter.saves.savefile import SaveFile, fresh_path
 from dicelang.repl.table.host import Host
-from dicelang.repl.web import updates
+from dicelang.repl.web import offered, updates
 from dicelang.repl.web.advice import Advice, BotPool, excuse
 from dicelang.repl.web.keys import Keys
 from dicelang.repl.web.match import Match
@@ -19,19 +24,22 @@ from dicelang.repl.web.roster import Device, Roster
 from dicelang.repl.web.updates import Bulletin
 
 BOT_PAUSE, REVEAL_PAUSE = 1.1, 4.0  # seconds before a bot's move, so that people can follow
+_SEATING = ("add_bot", "remove", "reseat")
 
 
 class Plan(NamedTuple):
-    """A game that is yet to start: `start` makes it from the names and the bots' levels."""
+    """The first game, before it starts. `start` is as `Host.start`, with the rest filled in."""
 
     rules: Ruleset
     names: list[str]
     bots: dict[str, str]
-    start: Callable[[list[str], dict[str, str]], Host]
+    start: Callable[..., Host]
 
 
 class Room:
     """`tell` is given what whoever runs the server should hear, which is never a secret."""
+
+    _make_roster = Roster
 
     def __init__(
         self,
@@ -43,14 +51,17 @@ class Room:
     ) -> None:
         self.keys, self.link, self._tell = keys, link, tell
         self.match: Match | None = None
-        self._rules = game.rules if isinstance(game, Plan) else game.view.rules
-        self._roster = Roster(self._rules, keys, [], {})
-        self._welcome = updates.welcome(self._rules, link)
+        rules = game.rules if isinstance(game, Plan) else game.view.rules
+        self._roster = self._make_roster(rules, keys, [], {})
         self._thinkers = BotPool(repeatable)
         self._changed = asyncio.Event()
-        self._kept = ""
+        self._kept = self._welcome = ""
+        self._start: Callable[..., Host] = (
+            game.start if isinstance(game, Plan) else self._start_another
+        )
+        self._due = 0, 0.0  # the stamp of the position, and since when it has stood
+        self._play_by(rules)
         if isinstance(game, Plan):
-            self._plan = game
             self._roster.follow(game.names, game.bots)
             self._start_if_full()
         else:
@@ -107,22 +118,26 @@ class Room:
     async def run_bots(self) -> None:
         """Until it is cancelled."""
         while True:
-            await self._changed.wait()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._changed.wait(), self._time_left())
             self._changed.clear()
             try:
                 if self.match:
                     await self._bot_move(self.match)
             except Exception as error:  # the table stays open, and the next change tries again
-                why = "" if self._rules.hidden else f": {excuse(error)}"  # it may tell of its dice
+                why = "" if self._roster.rules.hidden else f": {excuse(error)}"  # It may tell.
                 self._tell(said := f"A bot cannot move{why}.")
                 self._announce(said)
                 self._changed.clear()
+                self._due = 0, 0.0
 
     # ---- Requests. Each returns what the table is to be told, if anything.
 
     def _obey(self, device: Device, message: Message) -> str:
         if message.type == "sit":
             return self._sit(device, message)
+        if message.type == "limit":
+            return self._limit(device, message.seconds)
         if self.match:
             return self._in_game(self.match, device, message)
         self._in_lobby(device, message)
@@ -134,7 +149,8 @@ class Room:
             raise Refused(f"you have a seat already, as {device.name}")
         name = roster.find(message.name)
         if name and not roster.is_free(name):
-            raise Refused(f"{name}'s seat is taken; whoever hosts can free it")
+            other = "choose another name, or " * self.keys.open_to_all
+            raise Refused(f"{name}'s seat is taken; {other}ask whoever hosts to free it")
         if name is None:
             if not self.keys.open_to_all:
                 raise Refused(f"there is no seat for `{message.name[:40]}` at this table")
@@ -162,12 +178,18 @@ class Room:
             (roster.remove if self.keys.open_to_all else roster.free)(device.name)
         elif message.type == "free" and device.hosts and not self.keys.open_to_all:
             roster.free(self._away(message.name))
-        elif message.type not in ("add_bot", "remove", "reseat", "start"):
+        elif message.type not in (*_SEATING, "choose", "option", "real_dice", "start"):
             raise Refused("the game has not started")
-        elif not self.keys.open_to_all:
+        elif not self.keys.open_to_all and (message.type in _SEATING or not self.keys.earlier):
             raise Refused("the seats are fixed, and play starts when they are taken")
         elif not roster.leads(device):
             raise Refused("that is for whoever runs the table")
+        elif message.type == "choose":
+            self._choose(message.text, {})
+        elif message.type == "option":
+            self._choose(self.keys.chosen, self.keys.settings | {fold(message.name): message.text})
+        elif message.type == "real_dice":
+            self.keys.real_dice = message.yes
         elif message.type == "add_bot":
             roster.add_bot(message.text)
         elif message.type == "remove":
@@ -175,7 +197,31 @@ class Room:
         elif message.type == "reseat":
             roster.reseat(roster.named(message.name), message.place)
         else:
-            self._begin(self._plan.start(roster.names, roster.bots))
+            self._begin_from_the_lobby()
+
+    def _choose(self, key: str, settings: dict[str, str]) -> None:
+        rules = offered.rules_for(self.keys.own, key, settings)
+        self.keys.chosen, self.keys.settings = key, settings
+        self._play_by(rules)
+
+    def _play_by(self, rules: Ruleset) -> None:
+        self._roster.play_by(rules)
+        self._welcome = updates.welcome(rules, self.link, self.keys.chosen, self._games())
+        for device in (each for each in self._roster.devices if each.client != "script"):
+            device.send(self._welcome)
+
+    def _games(self) -> list[dict[str, str]]:
+        return offered.listing(tuple(self.keys.own.items())) if self.keys.chosen else []
+
+    def _limit(self, device: Device, seconds: int) -> str:
+        if not self._roster.leads(device):
+            raise Refused("that is for whoever runs the table")
+        if seconds not in range(3601):
+            raise Refused("a limit is up to 3,600 seconds, or 0 for none")
+        self.keys.move_seconds, self._due = int(seconds), (0, 0.0)
+        if not seconds:
+            return "There is no time limit."
+        return f"A bot now moves for anyone who takes more than {seconds} seconds."
 
     def _in_game(self, match: Match, device: Device, message: Message) -> str:
         host, name = match.host, device.name
@@ -183,15 +229,18 @@ class Room:
             case "rematch" if self._roster.leads(device):
                 self._rematch(host)
                 return "A rematch!"
+            case "lobby" if self._roster.leads(device):
+                self._to_the_lobby(host)
+                return ""
             case "free" if device.hosts:
                 freed = self._away(message.name)
                 self._roster.free(freed)
                 return f"{freed}'s seat is free for another device."
             case "to_bot" if name and self._roster.find(message.name) == name:
                 return host.hand_to_bot(name)
-            case "to_bot" if device.hosts:
+            case "to_bot" if self._roster.leads(device):
                 return host.hand_to_bot(self._away(message.name))
-            case "rematch" | "free" | "to_bot":
+            case "rematch" | "lobby" | "free" | "to_bot":
                 raise Refused("that is for whoever runs the table")
             case _ if name is None:
                 raise Refused("an onlooker cannot play")
@@ -234,39 +283,75 @@ class Room:
     # ---- Games
 
     def _start_if_full(self) -> None:
+        roster, keys = self._roster, self.keys
+        is_waiting = not (self.match or keys.open_to_all or keys.earlier)
+        if is_waiting and not any(map(roster.is_free, roster.names)):
+            self._begin_from_the_lobby()
+
+    def _begin_from_the_lobby(self) -> None:
         roster = self._roster
-        if not (self.match or self.keys.open_to_all or any(map(roster.is_free, roster.names))):
-            self._begin(self._plan.start(roster.names, roster.bots))
+        if self.keys.real_dice and set(roster.names) == set(roster.bots):
+            raise Refused("real dice need a person to enter them")
+        host = self._start(roster.rules, roster.names, roster.bots, manual_dice=self.keys.real_dice)
+        host.earlier, self._start = self.keys.earlier, self._start_another
+        self._begin(host)
+
+    def _start_another(self, rules: Ruleset, *seats: Any, manual_dice: bool) -> Host:
+        file = SaveFile(fresh_path(rules.title)) if self.keys.evening else None
+        start = partial(Host.start, file=file, manual_dice=manual_dice, practice=self.keys.practice)
+        return start(rules, *seats)
 
     def _begin(self, host: Host) -> None:
-        self.match, self._kept = Match(host), ""
+        self.match = Match(host)
+        self.keys.real_dice, self.keys.practice = host.manual_dice, host.practice
         for device in self._roster.devices:
             device.heard = None
         host.save()
 
+    def _to_the_lobby(self, host: Host) -> None:
+        """A game that is not over stays saved, and counts for nobody. Those who left it go."""
+        roster, keys = self._roster, self.keys
+        host.close()
+        self.match, keys.held = None, {}
+        keys.earlier = host.results + [[]] * bool(host.view.awaiting)
+        for name in host.leavers if keys.open_to_all else ():
+            roster.remove(name)
+        for name in roster.present():  # They have their seats back from any bots.
+            roster.bots.pop(name, None)
+        roster.seat_the_waiting()
+
     def _rematch(self, host: Host) -> None:
         if host.view.awaiting and not host.view.stopped:
             raise Refused("this game is not over")
-        waiting = self._roster.waiting()
         try:
-            sequel = host.rematch(list(waiting))
+            sequel = host.rematch(list(self.keys.waiting))
+            self._roster.seat_the_waiting()
         except DicelangError:  # as when the teams would be uneven; they go on waiting
-            sequel, waiting = host.rematch(), {}
-        for name, device in waiting.items():
-            self._roster.give(name, device)
+            sequel = host.rematch()
         self._begin(sequel)
-        if sequel.path:  # in this order, so that a kill leaves no pointer to a game without keys
-            self._keep(sequel)
-            self._keep(host, sequel=str(sequel.path.absolute()))
+
+    def _time_left(self) -> float | None:
+        """Return how long the person who is to move still has, if there is a limit."""
+        match, view = self.match, self.match and self.match.host.view
+        if not (match and view and self.keys.move_seconds) or match.vote or view.stopped:
+            return None
+        if self._due[0] != match.stamp:
+            self._due = match.stamp, time.monotonic()
+        if view.awaiting != "move" or view.player not in match.host.people:
+            return None
+        return max(0.0, self._due[1] + self.keys.move_seconds - time.monotonic())
 
     async def _bot_move(self, match: Match) -> None:
         await self._thinkers.prepare(match.host)
-        turn = match.host.bot_turn()
+        is_late = self._time_left() == 0
+        turn = match.host.bot_turn(standing_in=is_late)
         if turn is None or match.vote or match is not self.match:
             return
-        move, _ = await asyncio.gather(self._thinkers.move(turn), asyncio.sleep(self._pause(match)))
+        pause = asyncio.sleep(0 if is_late else self._pause(match))
+        move, _ = await asyncio.gather(self._thinkers.move(turn), pause)
         if match is self.match and not match.vote and match.play_for_bot(turn, move):
-            self._announce(moved=True)
+            late = f"Time is up, so a bot moved for {turn.view.name}."
+            self._announce(late * is_late, moved=True)
 
     def _pause(self, match: Match) -> float:
         if match.host.view.sealing or {each.client for each in self._roster.devices} == {"script"}:
@@ -287,9 +372,9 @@ class Room:
         match = self.match
         if match:
             self._roster.follow(match.host.view.players, match.host.bots)
-            self._keep(match.host)
             for notice in match.host.take_notices():
                 self._tell(notice)
+        self._keep(match.host if match else None)
         bulletin, note = self._bulletin(), updates.message("note", text=said)
         for device in [only] if only else self._roster.devices:
             if device.client != "script":
@@ -303,14 +388,16 @@ class Room:
     def _bulletin(self) -> Bulletin:
         return Bulletin(self._roster, self.keys, self.match)
 
-    def _keep(self, host: Host, sequel: str = "") -> None:
-        """Write the keys beside the save, if they have changed."""
-        keys = self.keys
-        keys.note(host)
-        keys.sequel = sequel
-        if host.path and self._kept != (now := repr(keys)):
+    def _keep(self, host: Host | None) -> None:
+        """Write the keys, if they have changed."""
+        keys, roster = self.keys, self._roster
+        if host:
+            keys.note(host)
+        keys.save = str(host.path.absolute()) if host and host.path else ""
+        keys.seats = {name: roster.bots.get(name, "") for name in roster.names}
+        if self._kept != (now := repr(keys)):
             self._kept = now
             try:
-                keys.write(host.path)
+                keys.write()
             except OSError as error:
                 self._tell(f"warning: the link and seats cannot be saved: {error.strerror}")

@@ -6,7 +6,7 @@ from itertools import count
 
 from dicelang.dsl import DicelangError, Ruleset
 from dicelang.dsl.source import fold, printable
-from dicelang.interpreter.play.levels import check_level
+from dicelang.interpreter.play.levels import check_level, levels_of
 from dicelang.interpreter.play.players import check_seats, tidy_name
 from dicelang.repl.web import limits
 from dicelang.repl.web.keys import Keys, matches, new_secret
@@ -32,7 +32,7 @@ class Roster:
     def __init__(
         self, rules: Ruleset, keys: Keys, names: Sequence[str], bots: Mapping[str, str]
     ) -> None:
-        self._rules, self._keys = rules, keys
+        self.rules, self._keys = rules, keys
         self.names, self.bots = list(names), dict(bots)
         self.devices: list[Device] = []
 
@@ -51,6 +51,8 @@ class Roster:
         if name and len(others) >= limits.DEVICES_A_SEAT:  # the oldest has most likely gone
             self.devices.remove(others[0])
             others[0].dismiss("this seat is open in too many places")
+        promised = self._keys.waiting.items()
+        device.waits_as = next((n for n, token in promised if matches(hello.token, token)), None)
         device.name = name
         self.devices.append(device)
 
@@ -61,9 +63,9 @@ class Roster:
         return {device.name for device in self.devices if device.name}
 
     def leader(self) -> str | None:
-        """The first to have sat down who is still here, unless whoever hosts is here to lead."""
-        if hosts := [device for device in self.devices if device.hosts]:
-            return next((device.name for device in hosts if device.name), None)
+        """Whoever hosts, if they have a seat; or else the first to have sat down who is here."""
+        if hosting := next((each.name for each in self.devices if each.hosts and each.name), None):
+            return hosting
         present = self.present()
         return next((name for name in self._keys.tokens if name in present), None)
 
@@ -90,32 +92,45 @@ class Roster:
         name = tidy_name(name)
         if printable(name) != name:
             raise Refused("a name cannot hold control characters")
-        if len(self.names) >= self._rules.seating.most:
-            raise Refused(f"the table is full: {self._rules.title} seats {len(self.names)} at most")
+        if len(self.names) >= limits.SEATS:
+            raise Refused(f"the table is full: it seats {limits.SEATS} at most")
         return name
 
     def hitch(self) -> str:
         """Why a game cannot start with this many, if it cannot."""
         try:
-            check_seats(self._rules, len(self.names))
+            check_seats(self.rules, len(self.names))
         except DicelangError as error:
             return str(error)
         return ""
 
     def give(self, name: str, device: Device) -> None:
+        self._keys.waiting.pop(device.waits_as or "", None)
         self._keys.tokens[name] = new_secret()
         device.name, device.waits_as, device.heard = name, None, None
 
-    def waiting(self) -> dict[str, Device]:
-        return {device.waits_as: device for device in self.devices if device.waits_as}
-
     def wait(self, name: str, device: Device) -> None:
         """For a seat in the next game."""
-        if fold(name) in map(fold, self.waiting()):
-            raise Refused(f"someone called {name} is waiting already")
-        if len(self.names) + len(self.waiting()) >= self._rules.seating.most:
+        waiting = self._keys.waiting
+        if fold(name) in map(fold, waiting):
+            raise Refused(f"someone called {name} is waiting already; choose another name")
+        if len(self.names) + len(waiting) >= limits.SEATS:
             raise Refused("the next game is full too")
-        device.waits_as = name
+        waiting.pop(device.waits_as or "", None)
+        device.waits_as, waiting[name] = name, new_secret()
+
+    def seat_the_waiting(self) -> None:
+        for name, token in self._keys.waiting.items():
+            self._keys.tokens[name] = token
+            self.names += [name] * (name not in self.names)
+            for device in (each for each in self.devices if each.waits_as == name):
+                device.name, device.waits_as, device.heard = name, None, None
+        self._keys.waiting = {}
+
+    def play_by(self, rules: Ruleset) -> None:
+        """A bot whose strategy the new game lacks becomes `casual`."""
+        self.rules, levels = rules, levels_of(rules)
+        self.bots = {name: each if each in levels else "casual" for name, each in self.bots.items()}
 
     def free(self, name: str) -> None:
         """Its old token is worthless from now on."""
@@ -132,7 +147,7 @@ class Roster:
     def add_bot(self, level: str) -> None:
         names = ("Bot" if number == 1 else f"Bot {number}" for number in count(1))
         name = self.new_name(next(name for name in names if not self.find(name)))
-        self.bots[name] = check_level(level or "casual", self._rules)
+        self.bots[name] = check_level(level or "casual", self.rules)
         self.names.append(name)
 
     def reseat(self, name: str, place: int) -> None:

@@ -8,8 +8,8 @@ import asyncio
 import socket
 import threading
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from importlib.resources import files
 from typing import Any
 from urllib.parse import urlsplit
@@ -30,34 +30,45 @@ from dicelang.repl.web.room import Room
 from dicelang.repl.web.roster import Device
 
 _MEDIA = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'"
+)
 _HEADERS = [
-    (
-        "Content-Security-Policy",
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
-        "require-trusted-types-for 'script'",
-    ),
     ("Referrer-Policy", "no-referrer"),  # the link is a secret
     ("X-Content-Type-Options", "nosniff"),
     ("Cache-Control", "no-store"),
 ]
-_NO_TABLE = "There is no table at this link. Ask whoever hosts for the whole of it."
 _DISMISSED, _BEHIND = 1008, 1013  # codes of closing; a page comes back after the second
 
 
+def serving(room: Room, listener: socket.socket) -> AbstractContextManager[threading.Event]:
+    return running(_app(room), room.run_bots, listener, limits.MESSAGE_BYTES, _POLICY)
+
+
 @contextmanager
-def serving(room: Room, listener: socket.socket) -> Iterator[threading.Event]:
-    """In a thread, so that the caller keeps Ctrl-C. The event is set when it has stopped."""
+def running(
+    app: Starlette,
+    work: Callable[[], Coroutine[None, None, None]],
+    listener: socket.socket,
+    message_bytes: int,
+    policy: str,
+) -> Iterator[threading.Event]:
+    """Serve the app, and do the work beside it, under this content security policy.
+
+    That is in a thread, so that the caller keeps Ctrl-C. The event is set when it has stopped.
+    """
     config = uvicorn.Config(
-        _app(room),
+        app,
         http=_LimitedHttp,
         ws="websockets-sansio",
-        ws_max_size=limits.MESSAGE_BYTES,
+        ws_max_size=message_bytes,
         ws_ping_interval=limits.PING_SECONDS,
         ws_ping_timeout=limits.PING_SECONDS,
         ws_per_message_deflate=False,
         lifespan="off",
-        headers=_HEADERS,
+        headers=[("Content-Security-Policy", policy), *_HEADERS],
         server_header=False,
         proxy_headers=False,
         timeout_keep_alive=2,
@@ -72,7 +83,7 @@ def serving(room: Room, listener: socket.socket) -> Iterator[threading.Event]:
     stopped = threading.Event()
 
     async def serve() -> None:
-        bots = asyncio.create_task(room.run_bots())
+        bots = asyncio.create_task(work())
         try:
             await server.serve([listener])
         finally:
@@ -118,7 +129,7 @@ def _app(room: Room) -> Starlette:
 
     def file(name: str) -> Response:
         if name not in parts:
-            return Response(_NO_TABLE, 404, media_type="text/plain")
+            return Response(parts["gone.html"], 404, media_type="text/html")
         return Response(parts[name], media_type=_MEDIA.get(name.rpartition(".")[2]))
 
     async def part(request: Request) -> Response:
@@ -129,7 +140,7 @@ def _app(room: Room) -> Starlette:
 
     async def connect(websocket: WebSocket) -> None:
         invited = matches(websocket.path_params["code"], room.keys.code)
-        if invited and _from_our_page(websocket, room.link):
+        if invited and from_our_page(websocket, room.link):
             await _Connection(websocket, room).run()
         else:
             await websocket.close()
@@ -142,7 +153,7 @@ def _app(room: Room) -> Starlette:
     return Starlette(routes=routes)
 
 
-def _from_our_page(websocket: WebSocket, link: str) -> bool:
+def from_our_page(websocket: WebSocket, link: str) -> bool:
     """A browser says which site's page is connecting. Other programs say nothing."""
     ours = (websocket.headers.get("host"), urlsplit(link).netloc)
     origins = [f"{scheme}://{place}".lower() for scheme in ("http", "https") for place in ours]

@@ -7,8 +7,6 @@ room costs little more than its different views do.
 from functools import cached_property
 from typing import Any
 
-import segno
-
 from dicelang.dsl import Ruleset
 from dicelang.interpreter.engine.view import View
 from dicelang.interpreter.play.levels import levels_of
@@ -16,8 +14,10 @@ from dicelang.interpreter.play.seat import Seat
 from dicelang.interpreter.sheet.setup import seats
 from dicelang.interpreter.sheet.whole import sheet
 from dicelang.repl.protocol import answer
+from dicelang.repl.table.host import tally_of
 from dicelang.repl.table.model import Die
 from dicelang.repl.table.panels import die_of
+from dicelang.repl.web import offered
 from dicelang.repl.web.keys import Keys
 from dicelang.repl.web.match import Match
 from dicelang.repl.web.roster import Device, Roster
@@ -30,9 +30,8 @@ def message(kind: str, **fields: object) -> str:
     return encoded({"type": kind, **fields})
 
 
-def welcome(rules: Ruleset, link: str) -> str:
-    """What never changes."""
-    code = segno.make_qr(link).matrix
+def welcome(rules: Ruleset, link: str, key: str, games: list[dict[str, str]]) -> str:
+    """What changes only when another game is chosen, or an option."""
     return message(
         "welcome",
         title=rules.title,
@@ -40,9 +39,18 @@ def welcome(rules: Ruleset, link: str) -> str:
         seats=seats(rules),
         sheet=sheet(rules),
         levels=levels_of(rules),
+        key=key,
+        games=games,
+        options=offered.options_of(rules) if key else [],
         link=link,
-        qr=["".join(map(str, row)) for row in code],
+        qr=_qr_code(link) if link else [],
     )
+
+
+def _qr_code(link: str) -> list[str]:
+    import segno  # which a playable file, having no link, does without
+
+    return ["".join(map(str, row)) for row in segno.make_qr(link).matrix]
 
 
 class Bulletin:
@@ -98,19 +106,28 @@ class Bulletin:
                 "bot": roster.bots.get(name),
                 "taken": not roster.is_free(name),
                 "here": name in present,
+                "left": bool(self._match and name in self._match.host.leavers),
             }
             for name in roster.names
         ]
-        table = {"chairs": chairs, "leader": roster.leader(), "fixed": not self._keys.open_to_all}
+        table: dict[str, Any] = {
+            "chairs": chairs,
+            "leader": roster.leader(),
+            "fixed": not self._keys.open_to_all,
+        }
+        table |= {"move_seconds": self._keys.move_seconds, "real_dice": self._keys.real_dice}
         if (match := self._match) is None:
-            return encoded(table | {"hitch": roster.hitch()})
+            earlier = self._keys.earlier
+            lobby = {"hitch": roster.hitch(), "tally": tally_of(roster.names, earlier)}
+            return encoded(table | lobby | {"chooses": self._keys.open_to_all or bool(earlier)})
         play = {"stamp": match.stamp, "vote": match.vote, "reveal": match.reveal}
         return encoded(table | play | {"last_mover": match.last_mover(), "tally": match.host.tally})
 
     def _you(self, device: Device) -> dict[str, Any]:
+        tokens = self._keys.tokens if device.name else self._keys.waiting
         return {
             "name": device.name,
-            "token": self._keys.tokens.get(device.name or ""),
+            "token": tokens.get(device.name or device.waits_as or ""),
             "hosts": device.hosts,
             "leads": self._roster.leads(device),
             "chose": self._match and self._match.host.held.get(device.name or ""),

@@ -17,6 +17,11 @@ _CATCH_UP = """async (stamp) => {
     await new Promise((done) => setTimeout(done, 10));
   }
 }"""
+# A script taps faster than a person, so the page is told that a second passes between its taps.
+_UNHURRIED = """{
+  let clock = 0;
+  Object.defineProperty(Event.prototype, "timeStamp", { get: () => (clock += 1000) });
+}"""
 
 
 @contextmanager
@@ -31,9 +36,11 @@ def chromium():
 class Visitor:
     """A device of its own. `faults` gathers script errors, and breaches of the content policy."""
 
-    def __init__(self, browser, room, device=PHONE, suffix="", **settings):
+    def __init__(self, browser, room, device=PHONE, suffix="", hasty=False, **settings):
         self.room, self.faults = room, []
         self.context = browser.new_context(**device, **{"reduced_motion": "reduce"} | settings)
+        if not hasty:
+            self.context.add_init_script(_UNHURRIED)
         self.page = page = self.context.new_page()
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("console", lambda said: said.type == "error" and self.faults.append(said.text))

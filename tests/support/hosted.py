@@ -52,11 +52,15 @@ winner has highest score
 
 def room_for(rules, players=None, bots=None, link="http://127.0.0.1", keys=None, **how):
     """With `players` the seats are fixed, and the first starts; without, there is a lobby."""
-    rules = rules_of(rules) if isinstance(rules, str) else rules
     keys, bots = keys or Keys(), bots or {}
+    if isinstance(rules, str):
+        keys.chosen, rules = rules, rules_of(rules)
+    if "file" in how:
+        keys.open_an_evening()
+    keys.real_dice = how.get("manual_dice", False)
     keys.open_to_all = players is None
     how = {"seed": 1, "first": players[0] if players else None} | how
-    plan = Plan(rules, list(players or bots), bots, partial(Host.start, rules, **how))
+    plan = Plan(rules, list(players or bots), bots, partial(Host.start, **how))
     return Room(plan, keys, f"{link}/{keys.code}", lambda _: None, repeatable=True)
 
 

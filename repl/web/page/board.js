@@ -19,7 +19,9 @@ export function drawBoard() {
   redraw("players", [standing, screen.order], () => players(shown));
   const dice = [screen.panels, screen.offers, shown.facts, choice.tapped];
   redraw("felt", [dice, table.stamp, isCovered(), recall("cover")], () => felt(shown));
-  redraw("grids", [shown.grids, choice.cell, screen.active], () => shown.grids.map(grid));
+  const isOthers = ({ owner }) => Boolean(owner) && owner !== you.name;
+  const grids = [...shown.grids].sort((one, other) => isOthers(one) - isOthers(other));
+  redraw("grids", [grids, choice.cell, screen.active], () => grids.map(grid));
   document.querySelectorAll(".grid:not([data-placed])").forEach(showActiveColumn);
 }
 
@@ -66,7 +68,8 @@ function cardSaysAll() {
 
 function players(shown) {
   const { table, you, screen } = store;
-  const teams = [...new Set(shown.players.map((each) => each.team))];
+  const partnersOf = ({ name, team }) =>
+    shown.players.filter((each) => each.team === team && each.name !== name).map((p) => p.name);
   const cards = screen.order.map((name) => {
     const seat = shown.players.findIndex((each) => each.name === name);
     const player = shown.players[seat];
@@ -74,9 +77,9 @@ function players(shown) {
     const wins = table.tally[name];
     const tags = [
       name === you.name && "you",
-      player.team && `team ${teams.indexOf(player.team) + 1}`,
+      player.team && `with ${listed(partnersOf(player))}`,
       player.out && "out",
-      chair.bot ? "bot" : !chair.here && "away",
+      chair.left ? "left" : chair.bot ? "bot" : !chair.here && "away",
       wins && `${wins} ${wins === 1 ? "win" : "wins"}`,
     ];
     const score = player.score !== null && [
@@ -223,7 +226,7 @@ function grid({ title, columns, rows }) {
 function showActiveColumn(section) {
   section.dataset.placed = "";
   const column = section.querySelector("td:has(.offer)") ?? section.querySelector("[data-active]");
-  if (column)
+  if (column && !section.scrollLeft)
     section.scrollLeft = column.offsetLeft + 1.5 * column.offsetWidth - section.clientWidth;
 }
 

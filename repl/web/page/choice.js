@@ -54,6 +54,7 @@ export function chooseCell(move) {
   choice.cell = choice.cell === move ? null : move;
   choice.tapped = [];
   update();
+  document.querySelector(`#controls [data-move="${CSS.escape(move)}"]`)?.focus({ preventScroll: true });
 }
 
 // ---- Pickers. `parts` holds, for each verb and picker, the places of the chosen options.
@@ -94,8 +95,10 @@ export function compose(offer) {
 }
 
 /** Sets everything up for this move, as a hint does. */
-export function prepare(text) {
+export function prepare(spaced) {
   clearChoice();
+  const texts = store.screen.offers.flatMap((each) => each.moves.map((move) => move.text));
+  const text = texts.find((each) => each.replaceAll("_", " ") === spaced);
   const offer = store.screen.offers.find((each) => each.moves.some((move) => move.text === text));
   const move = offer?.moves.find((each) => each.text === text);
   offer?.pickers.forEach((picker, at) => {

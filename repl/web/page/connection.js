@@ -3,7 +3,7 @@
 import { keep, recall, store, update } from "./store.js";
 
 const DISMISSED = 1008;
-export const TAP_GAP = 300; // ms; a second tap sooner than this is the same tap
+const MOVING = 300; // ms after a move, in which a key that is held down makes no other
 const PATIENCE = 4000; // ms, for any answer
 
 let socket, listener, deadline, retry;
@@ -13,8 +13,12 @@ let dismissed = false;
 /** `#watch` makes a television of a browser that has a seat too. */
 export const onlyWatching = location.hash === "#watch";
 
+/** In the studio and in a playable file, the page around this one carries its messages. */
+const outer = document.documentElement.hasAttribute("data-inside") ? parent : null;
+
 export function connect(onMessage) {
   listener = onMessage;
+  if (outer) return outer.connectTable(onMessage);
   if (location.hash.startsWith("#host=")) {
     keep("key", location.hash.slice("#host=".length));
     history.replaceState(null, "", location.pathname); // so that it is not passed on by mistake
@@ -55,15 +59,31 @@ function lost(event) {
   socket = null;
   dismissed = event?.code === DISMISSED;
   listener({ type: "lost", why: dismissed ? event.reason : "" });
-  if (!dismissed) retry = setTimeout(open, Math.min(250 * 2 ** failures++, 3000));
+  if (!dismissed) tryLater();
+}
+
+function tryLater() {
+  clearTimeout(retry);
+  retry = setTimeout(probe, Math.min(250 * 2 ** failures++, 3000));
+}
+
+/** Firefox waits longer after each WebSocket that fails, so a plain request goes first. */
+async function probe() {
+  const stop = new AbortController();
+  setTimeout(() => stop.abort(), PATIENCE);
+  const answer = await fetch(location.pathname, { signal: stop.signal }).catch(() => null);
+  if (socket) return;
+  if (answer?.ok) open();
+  else tryLater();
 }
 
 function check() {
   if (socket) send("ping");
-  else if (!dismissed) open();
+  else if (!dismissed) probe();
 }
 
 export function send(type, fields = {}) {
+  if (outer) return outer.tellTable({ type, ...fields });
   if (socket?.readyState !== WebSocket.OPEN) return;
   socket.send(JSON.stringify({ type, ...fields }));
   expectAnswer();
@@ -74,5 +94,5 @@ export function play(text, stamp = store.table.stamp) {
   if (store.moving || !store.online) return;
   send("move", { text, at: stamp });
   update({ moving: true, revealSeen: store.table.reveal?.id });
-  setTimeout(() => update({ moving: false }), TAP_GAP);
+  setTimeout(() => update({ moving: false }), MOVING);
 }

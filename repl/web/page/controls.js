@@ -40,6 +40,7 @@ function contents(free) {
   const voting = table.vote && h("p.prompt", {}, `Asking ${listed(table.vote.waiting)} to agree…`);
   if (!screen.awaiting || screen.stopped) return [voting, afterwards(), watching()];
   if (!you.name) return [voting, watching()];
+  if (myChair()?.left) return h("p.prompt", {}, "You have left this game.");
   if (myChair()?.bot) {
     const back = button(".main", "Take my seat back", () => send("from_bot"));
     return [h("p.prompt", {}, "A bot is playing for you."), h("div.buttons", {}, back)];
@@ -71,8 +72,9 @@ function controlsOf(offer) {
   const tapped = offer.moves.filter((move) => move.text === choice.cell);
   if (tapped.length) return only(tapped);
   const inGrid = cellMoves();
-  if (offer.pickers[0]?.of === "box" && offer.moves.every((move) => inGrid.has(move.text))) {
-    return { buttons: [playButton(offer, null, offer.verb, "tap a box")] };
+  const isBox = offer.pickers[0]?.of === "box";
+  if ((isBox || offer.pickers.length > 1) && offer.moves.every((move) => inGrid.has(move.text))) {
+    return { buttons: [playButton(offer, null, offer.verb, `tap a ${isBox ? "box" : "square"}`)] };
   }
   const picksDice = offer.pickers.some((picker) => picker.panel !== null);
   const different = offer.moves.filter((move) => !move.is_repeat);
@@ -149,6 +151,7 @@ function stepper(offer, at, { chosen, open }) {
     button(".step", sign, () => by in open && chooseOption(offer, at, open[by]), {
       "aria-label": `${label} ${picker.name}`,
       "aria-disabled": !(by in open),
+      "data-repeats": true,
     });
   const options = open.map((place) =>
     h("option", { value: place, selected: place === chosen[0] }, worded(picker.options[place])),
@@ -159,26 +162,36 @@ function stepper(offer, at, { chosen, open }) {
   return h("div.stepper", {}, step("−", "Previous", now - 1), list, step("+", "Next", now + 1));
 }
 
+let entered = { stamp: null, text: "" }; // It outlasts a drawing that others' comings have caused.
+
 /** For real dice: tap or type what they show. The keys are those of the next die. */
 function keypad({ prompt, options }) {
   const keys = h("div.options");
+  const count = h("small", { "aria-hidden": true });
+  const repeats = (key) => ({ "data-repeats": true, "data-key": key });
   const field = h("input", { id: "faces", autocomplete: "off", oninput: () => enter(field.value) });
   const enter = (text) => {
     field.value = text;
-    const next = options[Math.min(text.split(" ").filter(Boolean).length, options.length - 1)];
+    entered = { stamp: store.table.stamp, text };
+    const typed = text.split(" ").filter(Boolean).length;
+    count.textContent = `${typed} of ${options.length}`;
+    const next = options[Math.min(typed, options.length - 1)];
     if (keys.dataset.words === String(next)) return;
     keys.dataset.words = next;
     keys.replaceChildren(...(next.length > MOST_KEYS ? [] : [...new Set(next)]).map(key));
   };
-  const key = (word) => wordButton(word, true, () => enter(`${field.value} ${word}`.trim()));
-  const erase = button("", "Erase", () => enter(field.value.replace(/\s*\S+\s*$/, "")));
+  const key = (word) =>
+    wordButton(word, true, () => enter(`${field.value} ${word}`.trim()), repeats(`key ${word}`));
+  const eraseOne = () => enter(field.value.replace(/\s*\S+\s*$/, ""));
+  const erase = button("", "Erase", eraseOne, repeats("erase"));
   const onsubmit = (event) => {
     event.preventDefault();
     play(field.value);
   };
-  enter("");
+  enter(entered.stamp === store.table.stamp ? entered.text : "");
   const line = h("div.line", {}, field, erase, h("button.main", {}, "Enter"));
-  return h("form", { onsubmit }, h("label.prompt", { for: "faces" }, prompt), keys, line);
+  const label = h("label.prompt", { for: "faces" }, prompt, " ", count);
+  return h("form", { onsubmit }, label, keys, line);
 }
 
 function wordButton(word, asDie, onclick, attributes) {
@@ -199,7 +212,9 @@ function helps() {
 }
 
 function takeBack() {
-  const mine = store.you.chose || (store.you.name && store.you.name === store.table.last_mover);
+  const { you, table } = store;
+  const byBot = table.chairs.some((chair) => chair.bot && chair.name === table.last_mover);
+  const mine = you.chose || (you.name && (you.name === table.last_mover || byBot));
   const request = () => send("take_back", { at: store.table.stamp });
   return mine && !store.table.vote && button(".quiet", "Take back", request);
 }
@@ -219,10 +234,13 @@ function ballot(vote) {
 
 function afterwards() {
   const { you, table } = store;
-  const rematch = you.leads && button(".main", "Rematch", () => send("rematch"));
+  const rematch = you.leads && [
+    button(".main", "Rematch", () => send("rematch")),
+    button("", "Another game", () => send("lobby")),
+  ];
   const review = button("", "Review", () => ask("review"));
   return [
-    !you.leads && h("p.prompt", {}, `${table.leader ?? "Whoever hosts"} can start a rematch.`),
+    !you.leads && h("p.prompt", {}, `${table.leader ?? "Whoever hosts"} chooses what comes next.`),
     h("div.buttons", {}, rematch, review),
     takeBack() && h("div.helps", {}, takeBack()),
   ];

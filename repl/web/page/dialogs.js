@@ -1,11 +1,11 @@
 // What opens over the table: the rules, advice, a question, and the menu.
 
 import { prepare } from "./choice.js";
-import { send, TAP_GAP } from "./connection.js";
+import { send } from "./connection.js";
 import { button, byId, capital, h, worded } from "./dom.js";
-import { invitation, newName } from "./lobby.js";
+import { invitation, newName, timeLimit } from "./lobby.js";
 import { lines, shownNews } from "./news.js";
-import { myChair, store } from "./store.js";
+import { isCovered, myChair, store } from "./store.js";
 
 const dialog = byId("dialog");
 dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
@@ -29,11 +29,8 @@ const closing = (action) => () => {
   action();
 };
 
-/** The answer lies where the finger was, so the second half of a double tap must not give it. */
 export function confirmFirst(question, label, action) {
-  const agree = () => yes.getAttribute("aria-disabled") || closing(action)();
-  const yes = button(".main", label, agree, { "aria-disabled": true });
-  setTimeout(() => yes.removeAttribute("aria-disabled"), TAP_GAP);
+  const yes = button(".main", label, closing(action));
   const no = button("", "Go back", () => dialog.close());
   open("doubt", "Are you sure?", h("p", {}, question), h("div.buttons", {}, no, yes));
 }
@@ -78,6 +75,14 @@ export function showRules() {
 const TOPICS = ["hint", "odds", "review"];
 
 export function ask(topic, fields) {
+  if (isCovered() && topic !== "review" && !dialog.open) {
+    const question = "This may show what you have covered.";
+    return confirmFirst(question, "Show it", () => request(topic, fields));
+  }
+  request(topic, fields);
+}
+
+function request(topic, fields) {
   send(topic, fields);
   send("ping"); // advice may take longer than the line is given to answer
   open(topic, capital(topic), h("p.soft", { role: "status" }, "Working it out…"));
@@ -116,7 +121,8 @@ function questionForm() {
 
 // ---- The menu
 
-export const mayJoin = () => !store.you.name && !store.you.waits_as && !store.table.fixed;
+export const mayJoin = () =>
+  Boolean(store.game.link) && !store.you.name && !store.you.waits_as && !store.table.fixed;
 
 export function showJoining() {
   const form = newName(() => dialog.close());
@@ -126,7 +132,7 @@ export function showJoining() {
 export function showMenu() {
   const { you, table, screen } = store;
   const item = (label, action) => button("", label, action);
-  const request = (label, type, fields) =>
+  const order = (label, type, fields) =>
     item(
       label,
       closing(() => send(type, fields)),
@@ -134,18 +140,22 @@ export function showMenu() {
   const story = () => open("story", "What has happened", lines(shownNews().reverse()));
   const invite = () => open("invite", "Invite others", invitation());
   const leave = () => confirmFirst("You will be out of this game.", "Leave", () => send("leave"));
+  const stop = () =>
+    confirmFirst("This ends the game for everyone.", "To the lobby", () => send("lobby"));
   const playing = you.name && screen.awaiting && !myChair().bot;
-  const away = table.chairs.filter((chair) => you.hosts && !chair.here);
+  const away = table.chairs.filter((chair) => you.leads && !chair.here);
   const items = [
     item("What has happened", story),
-    item("Invite others", invite),
+    store.game.link && item("Invite others", invite),
     mayJoin() && item("Join this table", showJoining),
-    playing && request("Let a bot play for me", "to_bot", { name: you.name }),
+    playing && order("Let a bot play for me", "to_bot", { name: you.name }),
     playing && item("Leave the game", leave),
     away.map(({ name, taken, bot }) => [
-      taken && request(`Free ${name}'s seat for another device`, "free", { name }),
-      !bot && screen.awaiting && request(`Let a bot play for ${name}`, "to_bot", { name }),
+      you.hosts && taken && order(`Free ${name}'s seat for another device`, "free", { name }),
+      !bot && screen.awaiting && order(`Let a bot play for ${name}`, "to_bot", { name }),
     ]),
+    you.leads && item("Stop, and go to the lobby", stop),
+    you.leads && timeLimit(),
   ];
   open("menu", "Menu", h("div.menu", {}, items));
 }

@@ -24,6 +24,29 @@ export function button(selector, label, onclick, attributes = {}) {
   return h(`button${selector}`, { type: "button", "data-key": key, onclick, ...attributes }, label);
 }
 
+const TAP_GAP = 450; // ms
+const FINGER = 24; // px
+let lastTap = { at: -Infinity };
+
+/**
+ * A double tap is one tap: nothing acts under a finger that has only just tapped and has not moved.
+ * Only a control that is marked `data-repeats`, such as a key of the keypad, can be tapped again.
+ */
+function ignoreSecondTap(event) {
+  if (!event.detail || event.target.closest("input, select, label, textarea")) return;
+  const control = event.target.closest("[data-repeats]");
+  const key = control && (control.dataset.key ?? "");
+  const tap = { at: event.timeStamp, x: event.clientX, y: event.clientY, key };
+  const unmoved = Math.hypot(tap.x - lastTap.x, tap.y - lastTap.y) < FINGER;
+  if (tap.at - lastTap.at < TAP_GAP && unmoved && (key === null || key !== lastTap.key)) {
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  } else {
+    lastTap = tap;
+  }
+}
+addEventListener("click", ignoreSecondTap, { capture: true });
+
 const drawnFrom = new WeakMap();
 
 /** Fills a region, unless its inputs are as before: others' comings and goings spoil no tap. */
@@ -33,7 +56,9 @@ export function redraw(id, inputs, build) {
   if (drawnFrom.get(region) === signature) return;
   drawnFrom.set(region, signature);
   const focused = region.contains(document.activeElement) && document.activeElement.dataset.key;
+  const scrolled = [...region.children].map((child) => child.scrollLeft);
   region.replaceChildren(...[build()].flat(Infinity).filter(present));
+  [...region.children].forEach((child, at) => scrolled[at] && child.scrollTo(scrolled[at], 0));
   if (focused) {
     const controls = [...region.querySelectorAll("[data-key]")];
     controls.find((each) => each.dataset.key === focused)?.focus({ preventScroll: true });

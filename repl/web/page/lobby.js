@@ -2,19 +2,22 @@
 
 import { send } from "./connection.js";
 import { die } from "./dice.js";
-import { badge, button, capital, h, redraw } from "./dom.js";
+import { badge, button, byId, capital, h, redraw, worded } from "./dom.js";
 import { store } from "./store.js";
 
 export function drawLobby() {
   const { game, table, you } = store;
   const free = table.chairs.filter((chair) => !chair.taken);
-  redraw("welcome", [you.name, free], () => [
+  const settings = [table.chooses, table.move_seconds, table.real_dice];
+  redraw("choosing", [game.key, game.options, you.leads, settings], choosing);
+  redraw("welcome", [you.name, free, game.about, game.seats], () => [
     h("div.dice", { "aria-hidden": true }, [6, 1, 4].map(ornament)),
     h("p.about", {}, game.about),
     h("p.soft", {}, `Players: ${game.seats}`),
     you.name ? seated(you.name) : nameForm(),
   ]);
-  redraw("chairs", [table, you], chairs);
+  redraw("chairs", [table, you, game.levels], chairs);
+  byId("invitation").hidden = !game.link;
   redraw("invitation", game.link, () => [h("h2", {}, "Invite others"), invitation()]);
 }
 
@@ -41,20 +44,82 @@ export function newName(then = () => {}) {
   const onsubmit = (event) => {
     event.preventDefault();
     send("sit", { name: field.value });
+    if (!store.game.link) field.value = "";
     then();
   };
-  const label = h("label.prompt", { for: "name" }, "Your name");
+  const label = h("label.prompt", { for: "name" }, store.game.link ? "Your name" : "Add a player");
   return h("form", { onsubmit }, label, h("div.line", {}, field, h("button.main", {}, "Join")));
 }
+
+// ---- The game and its options
+
+const DICE = [
+  [false, "On the screen"],
+  [true, "Real dice"],
+];
+
+function menu(label, entries, chosen, onchoose) {
+  const options = entries.map(([value, text]) =>
+    h("option", { value, selected: value === chosen }, text),
+  );
+  const onchange = (event) => onchoose(event.target.value);
+  return h("label.setting", {}, label, h("select", { "data-key": label, onchange }, options));
+}
+
+function choosing() {
+  const { game, table, you } = store;
+  const heading = h("h2", {}, "The game");
+  if (!(you.leads && table.chooses)) {
+    const settings = game.options.map((each) => `${worded(each.name)}: ${each.value}`);
+    return [heading, h("p", {}, game.title), h("p.soft", {}, settings.join(" · "))];
+  }
+  const games = game.games.map(({ key, title, seats }) => [key, `${title} (${seats})`]);
+  const choose = (text) => send("choose", { text });
+  const options = game.options.length > 0 && [h("summary", {}, "Options"), game.options.map(option)];
+  const open = Boolean(document.querySelector("#choosing details[open]"));
+  return [
+    heading,
+    games.length > 0 && menu("Play", games, game.key, choose),
+    options && h("details", { open }, options),
+    menu("Dice", DICE, table.real_dice, (value) => send("real_dice", { yes: value === "true" })),
+    timeLimit(),
+  ];
+}
+
+function option({ name, value, about, choices }) {
+  const set = (text) => send("option", { name, text });
+  const entries = choices.map((each) => [each, worded(each)]);
+  const onchange = (event) => {
+    set(event.target.value);
+    event.target.value = value; // until the table has taken it
+  };
+  const field = h("input", { type: "number", value, "data-key": name, onchange });
+  const control = choices.length
+    ? menu(worded(name), entries, value, set)
+    : h("label.setting", {}, worded(name), field);
+  return [control, about && h("p.soft", {}, capital(about))];
+}
+
+export function timeLimit() {
+  if (!store.game.link) return null; // Nobody can be away from a device that is passed round.
+  const now = store.table.move_seconds;
+  const seconds = [...new Set([0, 15, 30, 60, 120, now])];
+  const entries = seconds.map((each) => [each, each ? `${each} seconds` : "No limit"]);
+  return menu("Time for a move", entries, now, (value) => send("limit", { seconds: Number(value) }));
+}
+
+// ---- The seats
 
 function chairs() {
   const { table, you } = store;
   const arranging = you.leads && !table.fixed;
   const rows = table.chairs.map((chair, seat) => {
+    const wins = table.tally[chair.name];
     const tags = [
       chair.name === you.name && "you",
       chair.name === table.leader && !table.fixed && "runs the table",
       chair.bot ? `${chair.bot} bot` : !chair.taken ? "not here yet" : !chair.here && "away",
+      wins && `${wins} ${wins === 1 ? "win" : "wins"}`,
     ];
     const who = [h("bdi", {}, chair.name), h("small", {}, tags.filter(Boolean).join(" · "))];
     const lost = you.hosts && chair.taken && !chair.here && !chair.bot;
@@ -65,7 +130,8 @@ function chairs() {
   return [
     h("h2", {}, "At the table"),
     rows.length ? h("ol", {}, rows) : h("p.soft", {}, "Nobody yet."),
-    arranging ? [botAdder(), starter()] : rows.length > 0 && h("p.soft", {}, waiting()),
+    arranging && botAdder(),
+    you.leads && table.chooses ? starter() : rows.length > 0 && h("p.soft", {}, waiting()),
   ];
 }
 
@@ -83,6 +149,7 @@ function arrangers(name, seat) {
 let level = "casual";
 
 function botAdder() {
+  if (!(level in store.game.levels)) level = "casual";
   const options = Object.keys(store.game.levels).map((name) =>
     h("option", { value: name, selected: name === level }, capital(name)),
   );
@@ -105,8 +172,8 @@ function starter() {
 }
 
 function waiting() {
-  const { fixed, leader } = store.table;
-  if (fixed) return "Play starts when every seat is taken.";
+  const { chooses, leader } = store.table;
+  if (!chooses) return "Play starts when every seat is taken.";
   return `Waiting for ${leader ?? "whoever hosts"} to start the game.`;
 }
 
@@ -116,5 +183,11 @@ export function invitation() {
   code.setAttribute("aria-label", "The link, as a QR code");
   const pen = code.getContext("2d");
   qr.forEach((row, y) => [...row].forEach((dark, x) => dark === "1" && pen.fillRect(x, y, 1, 1)));
-  return [code, h("p.link", {}, link)];
+  const shown = h("p.link", {}, link);
+  // The clipboard's own interface needs HTTPS, which a table at home lacks.
+  const copy = (event) => {
+    getSelection().selectAllChildren(shown);
+    if (document.execCommand("copy")) event.target.textContent = "Copied";
+  };
+  return [code, shown, button("", "Copy the link", copy)];
 }

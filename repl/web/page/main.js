@@ -32,6 +32,7 @@ const handlers = {
 function takeState({ table, you, screen, public_screen: publicScreen, news, afresh, sides }) {
   const before = store.screen && status();
   const movedOn = table.stamp !== store.table?.stamp;
+  if (!screen && store.screen) closeAny("menu", "review", "story");
   if (movedOn) {
     clearChoice();
     closeAny("hint", "odds", "doubt");
@@ -60,7 +61,7 @@ function draw() {
   if (!table) return;
   byId("title").textContent = game.title;
   document.title = screen ? `${status()} · ${game.title}` : game.title;
-  document.documentElement.classList.toggle("television", Boolean(screen) && !you.name);
+  document.documentElement.classList.toggle("television", Boolean(screen && game.link) && !you.name);
   byId("lobby").hidden = Boolean(screen);
   byId("game").hidden = !screen;
   redraw("tools", Boolean(screen), () => [

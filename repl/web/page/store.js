@@ -1,7 +1,7 @@
 // All that the page knows, and what it keeps between visits.
 
 export const store = {
-  game: null, // what never changes: the title, the rule sheet, the link
+  game: null, // what the lobby has chosen, with its rule sheet; and the link
   sides: [], // of all the game's dice
   table: null, // what everyone is told: the chairs, a vote, the last reveal
   you: null,

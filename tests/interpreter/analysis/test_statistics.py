@@ -130,7 +130,7 @@ def test_windows_is_not_asked_for_more_workers_than_it_allows(monkeypatch):
 
     asked = []
 
-    def pool(workers, context):
+    def pool(workers, *_):
         asked.append(workers)
         return futures.ThreadPoolExecutor(1)
 

@@ -59,7 +59,7 @@ def test_a_killed_host_resumes_with_its_link_its_seats_and_every_answered_move(s
     bo.stdin.close()
     assert bo.wait(30) == 0
     host.terminate()
-    assert host.wait(30) == 143 and "host --resume game.yaml" in host.stderr.read()
+    assert host.wait(30) == 143 and "host --resume" in host.stderr.read()
 
 
 def test_a_table_is_resumed_by_the_name_that_saves_lists_or_by_its_game(start):
@@ -121,7 +121,8 @@ def test_what_cannot_be_hosted_is_refused_before_anyone_is_invited():
             (1, "not 1", ["six-six-six", "--players", "Ann"]),
             (1, "`Cy` is not playing", ["pig", "--players", "Ann,Bo", "--first", "Cy"]),
             (1, "cannot read", ["--resume", "none.yaml"]),
-            (2, "RULESET", []),
+            (2, "RULESET", ["--players", "Ann,Bo"]),
+            (1, "no evening", ["--resume"]),
             (2, "the save says", ["pig", "--resume", "none.yaml"]),
         ]:
             done = dicelang("host", *args, "--port", port, *LOOPBACK)

@@ -33,7 +33,10 @@ def visit(browser, monkeypatch):
     yield lambda *args, **how: visitors.append(Visitor(browser, *args, **how)) or visitors[-1]
     for visitor in visitors:
         visitor.context.close()
-    assert [f for each in visitors for f in each.faults if "WebSocket connection" not in f] == []
+    faults = [fault for each in visitors for fault in each.faults]
+    assert [
+        each for each in faults if not re.search("WebSocket conn|CONNECTION_REFUSED", each)
+    ] == []
 
 
 def look(visitor, name):
@@ -180,3 +183,31 @@ def test_a_page_finds_its_seat_again_when_the_host_comes_back(visit):
     with served("pig", ["Ann"], port=port, keys=room.keys) as ann.room:
         expect(ann.page.get_by_role("alert")).to_be_empty()
         ann.play_anything(random.Random(1))
+
+
+def test_an_evening_at_320_pixels_in_which_a_double_tap_is_one_tap(visit):
+    with served("pig") as room:
+        small = {"width": 320, "height": 568}
+        hasty, bo = visit(room, hasty=True).sit("Ann"), visit(room).sit("Bo")
+        hasty.button("Add a bot").dblclick(delay=100)
+        expect(bo.page.locator("#chairs li")).to_have_count(3)
+        ann = visit(room, suffix=f"#host={room.keys.host_key}")
+        hasty.context.close()
+        bo.button("Give up my seat").click()
+        ann.button("Remove Ann").click()
+        ann.sit("Ann")
+        bo.sit("Bo")
+        ann.page.set_viewport_size(small)
+        ann.page.get_by_role("combobox", name="Play").select_option("brawl")
+        expect(bo.page.locator("#title")).to_have_text("Brawl")
+        expect(bo.page.locator("#chairs li")).to_have_count(3)
+        look(ann, "choosing")
+        for key, title in {"brawl": "Brawl", "summit": "Summit", "squares": "Squares"}.items():
+            ann.page.get_by_role("combobox", name="Play").select_option(key)
+            expect(ann.page.locator("#title")).to_have_text(title)
+            ann.button("Start the game").click()
+            expect(ann.page.locator("#game")).to_be_visible()
+            look(ann, f"{key}-320")
+            for label in ("Menu", "Stop, and go to the lobby", "To the lobby"):
+                ann.button(label).click()
+            expect(bo.page.locator("#lobby")).to_be_visible()

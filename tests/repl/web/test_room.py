@@ -33,8 +33,8 @@ def names(phone):
 def resumed(room):
     """As after a kill: from nothing but the files."""
     room.match.host.close()
-    path = keys.latest(Path("game.yaml"))
-    return Room(Host.resume(path), Keys.read(path), room.link, print)
+    kept = keys.of_save(Path("game.yaml"))
+    return Room(Host.resume(Path(kept.save)), kept, room.link, print)
 
 
 # ---- The lobby
@@ -54,12 +54,12 @@ def test_the_first_to_sit_arranges_the_table_and_starts():
     assert [player["name"] for player in bo.screen["players"]] == ["Bot", "Ann", "Bo Peep"]
 
 
-def test_the_hosts_own_link_takes_over_the_lead():
+def test_the_hosts_own_link_leads_too():
     room = room_for("pig")
     ann, pretender = Phone(room, name="Ann"), Phone(room, key="x" * 20)
     assert ann.you["leads"] and not pretender.you["leads"]
     host = Phone(room, key=room.keys.host_key)
-    assert host.you["leads"] and not ann.you["leads"]
+    assert host.you["leads"] and ann.you["leads"]
 
 
 @pytest.mark.parametrize("name", ["", " ", "a" * 41, "A;B", "ANN", "Bo\x1b[2J", "\u202eoB"])
@@ -327,4 +327,4 @@ def test_the_keys_are_for_the_owner_alone_and_not_in_the_save():
 def test_damaged_keys_are_named(text):
     Path("game.yaml.keys").write_text(text)
     with pytest.raises(DicelangError, match="game.yaml.keys` is damaged"):
-        Keys.read(Path("game.yaml"))
+        keys.of_save(Path("game.yaml"))
