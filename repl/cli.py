@@ -18,6 +18,7 @@ _MODULES = {  # of `commands/`. Each is imported only when one of its commands i
     "host": ("host", "join"),
     "learn": ("list", "explain", "score"),
     "author": ("new", "check", "fmt", "lsp"),
+    "studio": ("studio", "export"),
     "prompt": ("repl",),
     "odds": ("odds",),
     "solve": ("solve",),

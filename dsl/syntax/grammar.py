@@ -11,7 +11,9 @@ import lark
 
 from dicelang.dsl.cache import cache_folder
 
-GRAMMAR = (Path(__file__).parent.parent / "grammar.lark").read_text("utf-8")
+_HERE = Path(__file__).parent
+GRAMMAR = (_HERE.parent / "grammar.lark").read_text("utf-8")
+TABLES = "parser.tables"  # A playable file has them beside this module, as a browser has no cache.
 # The rules at which parsing can start: one for each kind of line, a lone value and a question.
 STARTS = ["declaration", "statement", "box", "combo", "habit", "step", "explanation"]
 STARTS += ["hand", "card", "value", "question"]
@@ -25,6 +27,9 @@ def lark_parser() -> lark.Lark:
     Lark would load a file in which a number had changed, and then misread rules. So the file ends
     in a checksum, and one that fails it is made again.
     """
+    if (ready_made := _HERE / TABLES).exists():
+        with ready_made.open("rb") as tables:
+            return lark.Lark.load(tables)
     name = hashlib.sha256(f"{GRAMMAR}{lark.__version__}{sys.version}".encode()).hexdigest()[:32]
     path = cache_folder() / f"{name}.lark"
     if _is_intact(path):

@@ -1,0 +1,96 @@
+"""`studio` and `export`."""
+
+import signal
+import sys
+import webbrowser
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from dicelang.dsl import DicelangError, bundled, load
+from dicelang.repl import templates
+from dicelang.repl.commands import output_path, ruleset_argument, seed_option, set_option
+from dicelang.repl.style import emit, show
+
+_runtime_option = click.option(
+    "--runtime",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="FOLDER",
+    help="Pyodide's npm package, to put inside a playable file so that it needs no network.",
+)
+
+
+@click.command(short_help="Write a game in the browser, and try it.")
+@click.argument("file", required=False, type=click.Path(path_type=Path))
+@click.option("--port", type=click.IntRange(0, 65535), default=0, help="Default: any free one.")
+@_runtime_option
+@click.option("--json", "as_json", is_flag=True, help="Write the link as JSON; open no browser.")
+def studio(file: Path | None, port: int, runtime: Path | None, as_json: bool) -> None:
+    """Open FILE in the browser, beside the game, its rule sheet, its odds and its balance.
+
+    FILE may be new, or a folder, or a bundled game of which to make a variant. It is saved as you
+    type.
+    """
+    from dicelang.repl.studio import server
+    from dicelang.repl.studio.folder import Folder
+    from dicelang.repl.web import address, keys
+
+    file = (file or Path()).expanduser()
+    if file.is_dir():
+        folder = Folder(file)
+        name, text = folder.begin("", as_variant=False)
+    elif str(file) in bundled() and not file.with_suffix(".dice").exists():
+        folder = Folder(Path())
+        name, text = folder.begin(str(file), as_variant=True)
+    elif not file.parent.is_dir():
+        raise DicelangError(f"there is no folder `{file.parent}`")
+    else:
+        folder, name = Folder(file.parent), file.name + ".dice" * (not file.suffix)
+        found = folder.read(name)
+        text = templates.fresh(Path(name).stem.title(), name) if found is None else found
+    code = keys.new_secret()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))
+    with closing(address.listen("127.0.0.1", port)) as listener:
+        link = f"http://127.0.0.1:{listener.getsockname()[1]}/{code}"
+        with server.serving(server.Studio(folder, name, text, runtime), code, listener) as stopped:
+            if as_json:
+                emit({"url": link})
+            else:
+                show(f"The studio is at {link}", "Ctrl-C closes it.")
+                webbrowser.open(link)
+            while not stopped.wait(0.5):  # Windows would not hear Ctrl-C in an endless wait.
+                pass
+
+
+@click.command(short_help="Make one file that plays in any browser.")
+@ruleset_argument
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    metavar="FILE",
+    callback=lambda _, __, path: output_path(path),
+    help="Default: the ruleset's name, with .html.",
+)
+@_runtime_option
+@set_option
+@seed_option
+def export(
+    ruleset: str,
+    output: Path | None,
+    runtime: Path | None,
+    settings: dict[str, str],
+    seed: int | None,
+) -> None:
+    """Write RULESET as one HTML file, which a friend can play, and change, with no Python."""
+    from dicelang.repl.studio.packing import playable_page
+
+    page = playable_page(load(ruleset, settings), runtime, seed)
+    output = output or Path(f"{Path(ruleset).stem}.html")
+    output.write_text(page, "ascii")
+    needs = "It needs no network." if runtime else "It fetches Python from the web when opened."
+    show(f"Wrote {output} ({len(page) / 1e6:.1f} MB). {needs}")
+
+
+COMMANDS = (studio, export)

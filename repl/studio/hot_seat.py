@@ -1,0 +1,132 @@
+"""A table at one device, which is passed round. It always has the seat of whoever is to play."""
+
+from collections.abc import Callable
+from functools import partial
+
+from dicelang.dsl import DicelangError, Ruleset
+from dicelang.repl.table.host import Host
+from dicelang.repl.web.keys import Keys
+from dicelang.repl.web.messages import Message, Refused
+from dicelang.repl.web.room import Plan, Room
+from dicelang.repl.web.roster import Device, Roster
+
+
+class _AllHere(Roster):
+    """`awaited` is the player who must say that they have the device, before it shows secrets."""
+
+    awaited: str | None = None
+
+    def present(self) -> set[str]:
+        return {name for name in self.names if name not in self.bots}
+
+    def leader(self) -> str | None:
+        return None
+
+    def leads(self, device: Device) -> bool:
+        return True
+
+    def is_free(self, name: str) -> bool:
+        return name == self.awaited
+
+
+class HotSeat(Room):
+    """`with_settings` makes the rules again for other options. `on_change` follows each change."""
+
+    _make_roster = _AllHere
+    _roster: _AllHere
+
+    def __init__(
+        self,
+        game: Plan | Host,
+        keys: Keys,
+        with_settings: Callable[[dict[str, str]], Ruleset],
+        on_change: Callable[[], None],
+    ) -> None:
+        self._with_settings = with_settings
+        self._on_change: Callable[[], None] = lambda: None
+        self._device = Device(lambda _: None, lambda _: None)
+        keys.open_to_all, keys.chosen = True, "this game"
+        super().__init__(game, keys, "", lambda _: None)
+        self._roster.devices.append(self._device)
+        self._on_change = on_change
+
+    def show_on(self, send: Callable[[str], None]) -> None:
+        self._device.send, self._device.heard = send, None
+        send(self._welcome)
+        self._announce()
+
+    def hear(self, message: Message) -> None:
+        self.handle(self._device, message)
+
+    def follow(self, rules: Ruleset) -> str:
+        """Play by edited rules, from the moves that still fit. Return what to say about that."""
+        said = ""
+        if self.match:
+            try:
+                said = self.match.host.reload(rules) or ""
+                self.match.rewritten()
+            except DicelangError as error:
+                self._to_the_lobby(self.match.host)
+                said = f"The game cannot go on, as {error}."
+        self._play_by(rules)
+        self._announce()
+        return said
+
+    def _games(self) -> list[dict[str, str]]:
+        return []
+
+    def _choose(self, key: str, settings: dict[str, str]) -> None:
+        rules = self._with_settings(settings)
+        self.keys.settings = settings
+        self._play_by(rules)
+
+    def _to_the_lobby(self, host: Host) -> None:
+        super()._to_the_lobby(host)
+        self._roster.awaited = self._device.name = None
+
+    def _sit(self, device: Device, message: Message) -> str:
+        roster = self._roster
+        if self.match is None:
+            if roster.find(message.name):
+                raise Refused("two players cannot have the same name")
+            roster.names.append(roster.new_name(message.name))
+        elif message.name == roster.awaited:
+            roster.awaited, device.name, device.heard = None, message.name, None
+        return ""
+
+    def _announce(
+        self,
+        said: str = "",
+        *,
+        moved: bool = False,
+        only: Device | None = None,
+        but: Device | None = None,
+    ) -> None:
+        if self.match:
+            self._pass_the_device(
+                self.match.host, self.match.vote.waiting if self.match.vote else []
+            )
+        super()._announce(said, moved=moved)
+        self._on_change()
+
+    def _pass_the_device(self, host: Host, voters: list[str]) -> None:
+        """Where people have secrets from each other, it shows only the table's view in between."""
+        device, people, view = self._device, host.people, host.view
+        due = next((name for name in (*voters, view.player) if name in people), None)
+        has_secrets = bool(view.rules.hidden) and len(people) > 1
+        if view.awaiting == "dice" and due is None and people:  # Someone must enter a bot's dice.
+            due = device.name or people[0]
+        if has_secrets:
+            name = device.name if device.name == due else None
+            self._roster.awaited = due if name is None else None
+        else:
+            name = due or device.name or next(iter(host.people or view.players))
+        if name != device.name:
+            device.name, device.heard = name, None
+
+
+def first_table(rules: Ruleset, seed: int | None, practice: bool) -> Plan:
+    """Seat one person, and as many bots as the smallest game with an opponent needs."""
+    size = next((size for size in rules.seating.sizes if size > 1), 1)
+    bots = {"Bot" if at == 1 else f"Bot {at}": "casual" for at in range(1, size)}
+    return Plan(rules, ["Player", *bots], bots, partial(Host.start, seed=seed, practice=practice))
