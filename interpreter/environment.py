@@ -18,6 +18,7 @@ from pettingzoo.utils.wrappers import OrderEnforcingWrapper
 from dicelang.dsl import Ruleset, limits, load
 from dicelang.dsl.core.ruleset import Setting
 from dicelang.dsl.core.values import FLOW, MEMBER, OFFERED, SPENT, Type, Var, members
+from dicelang.dsl.loader import build
 from dicelang.interpreter.engine.machine import Choice, machine_for
 from dicelang.interpreter.engine.view import View
 from dicelang.interpreter.play.game import Game
@@ -50,6 +51,8 @@ class DiceEnv(AECEnv):  # type: ignore[misc]
     def __init__(self, rules: Ruleset, seats: int, max_moves: int, render_mode: str | None) -> None:
         super().__init__()
         check_seats(rules, seats)
+        if render_mode not in (None, "ansi"):
+            raise ValueError(f'render_mode is "ansi" or None, not {render_mode!r}')
         self.rules, self.max_moves, self.render_mode = rules, max_moves, render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(seats)]
         self.words = _vocabulary(rules, seats)
@@ -59,6 +62,20 @@ class DiceEnv(AECEnv):  # type: ignore[misc]
         size = len(self.observe(self.agent_selection)["observation"])
         self._observations = {agent: self._space(size) for agent in self.possible_agents}
         self._actions = {agent: spaces.Discrete(len(self.words)) for agent in self.possible_agents}
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The rules travel as their text, and the game as its seed and its moves."""
+        moves = [step.text for step in self._game.steps if step.choice]
+        return vars(self) | {"rules": self.rules.recipe, "_game": (self._game.seed, moves)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.rules, (seed, moves) = build(state["rules"]), state["_game"]
+        self._game = Game(
+            self.rules, self.possible_agents, seed=seed, first=self.possible_agents[0]
+        )
+        for move in moves:
+            self._game.play(move)
 
     def _space(self, size: int) -> Any:
         figures = spaces.Box(-limits.NUMBER, limits.NUMBER, (size,), np.float32)

@@ -24,6 +24,11 @@ _MODULES = {  # of `commands/`. Each is imported only when one of its commands i
     "solve": ("solve",),
     "simulate": ("simulate", "compare"),
 }
+_FOR_WHOM = {
+    "To play": "run resume host join list explain score saves replay",
+    "To write and share a game": "studio new check fmt repl export lsp",
+    "To judge a game": "odds simulate compare solve",
+}
 _TIME_TO_REPORT = 5  # seconds after Ctrl-C, for commands that then have something to say
 _MEANT = {"play": "run", "start": "run", "help": "--help", "rules": "explain", "games": "list"}
 
@@ -49,6 +54,12 @@ class _Commands(click.Group):
             for command in import_module(f"dicelang.repl.commands.{module}").COMMANDS:
                 self.add_command(command)
         return super().get_command(ctx, name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in _FOR_WHOM.items():
+            commands = filter(None, (self.get_command(ctx, name) for name in names.split()))
+            with formatter.section(title):
+                formatter.write_dl([(str(c.name), c.get_short_help_str(60)) for c in commands])
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [name for names in _MODULES.values() for name in names]

@@ -31,6 +31,7 @@ from dicelang.interpreter.check.lint import lint
 # at U+2028 where the protocol's does not.
 server = LanguageServer("dicelang", "1", lsp.TextDocumentSyncKind.Full)
 _sound: dict[str, Ruleset] = {}  # each document's last version that had no mistakes
+_was_shut_down = False  # The protocol makes an exit without that a failure.
 _SECONDS = 1  # of search on opening and saving, during which nothing else is answered
 _COLOURS = ["keyword", "variable", "function", "number", "string", "comment", "operator"]
 _KINDS = {"NUMBER": "number", "DICE": "number", "TEXT": "string", "COMMENT": "comment"}
@@ -44,7 +45,13 @@ def serve() -> int:
         open(os.dup(sys.stdout.fileno()), "wb") as sent,
     ):
         server.start_io(given, sent)
-    return 0
+    return 0 if _was_shut_down else 1
+
+
+@server.feature(lsp.SHUTDOWN)
+def _shut_down(_: None) -> None:
+    global _was_shut_down
+    _was_shut_down = True
 
 
 def _document(uri: str) -> tuple[TextDocument, Source]:
@@ -109,7 +116,8 @@ def _check(uri: str, play: bool) -> None:
     document, source = _document(uri)
     top = Span(source, 0, 0)
     documents = server.workspace.text_documents.values()
-    unsaved = {os.path.realpath(each.path): each.source for each in documents}
+    on_disk = (each for each in documents if each.uri.startswith("file:"))  # and no `git:` copy
+    unsaved = {os.path.realpath(each.path): each.source for each in on_disk}
     try:
         _sound[uri] = loads(source.text, path=source.name, unsaved=unsaved)
         rules = _sound[uri]

@@ -212,7 +212,8 @@ def lsp(stdio: bool) -> int:
     try:
         from dicelang.repl.lsp import serve
     except ModuleNotFoundError:
-        raise DicelangError("the language server needs pygls: run `pip install pygls`") from None
+        how = "Install dicelang again with its extra `lsp`, as in `pip install '.[lsp]'`"
+        raise DicelangError(f"the language server needs pygls. {how}") from None
     return serve()
 
 

@@ -11,8 +11,8 @@ from support import opponents, rules_of
 HEADING = "Game", "Players", "Against", "Games", "Wins", "A fair share", "Slowest move"
 MATCHES = [
     *(("six-six-six", seats, other, 60) for seats in (3, 6) for other in opponents.SIMPLE),
-    *(("mia", 6, other, 24) for other in opponents.SIMPLE),
-    *((name, 3, other, 15) for name in ("liars-dice", "perudo") for other in opponents.BIDDERS),
+    *(("mia", 6, other, 240) for other in opponents.SIMPLE),
+    *((name, 3, other, 90) for name in ("liars-dice", "perudo") for other in opponents.BIDDERS),
 ]
 
 

@@ -1,5 +1,6 @@
 """The PettingZoo environment, by PettingZoo's own tests and against the rules."""
 
+import pickle
 import random
 
 import numpy as np
@@ -58,3 +59,15 @@ def test_each_of_a_winning_team_is_paid_the_whole_win():
         observation, paid[agent], over, _, _ = table.last()
         table.step(None if over else rng.choice(np.flatnonzero(observation["action_mask"])))
     assert [paid[f"player_{seat}"] for seat in range(4)] in ([1, 0, 1, 0], [0, 1, 0, 1])
+
+
+def test_it_can_go_to_another_process_in_the_middle_of_a_game():
+    first = env("pig")
+    first.reset(seed=1)
+    first.step(int(first.last()[0]["action_mask"].argmax()))
+    second = pickle.loads(pickle.dumps(first))
+    for each in (first, second):
+        each.step(int(each.last()[0]["action_mask"].argmax()))
+    assert "throws" in first.render() and first.render() == second.render()
+    with pytest.raises(ValueError, match="ansi"):
+        env("pig", render_mode="human")

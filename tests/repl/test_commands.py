@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from dicelang.repl import cli
 from dicelang.repl.cli import dicelang as group
 from support import COMMAND, GAMES, dicelang, each_game, rules_of, table_of, text_of, write
 
@@ -206,3 +207,8 @@ def test_check_says_what_is_only_sampled():
 def test_an_unknown_option_for_a_file_with_no_title():
     result = dicelang("run", write("mine.dice", "players 2"), "--set", "target=5")
     assert result.code == 1 and "has no option `target`" in result.err
+
+
+def test_the_help_has_every_command_under_whom_it_is_for():
+    said = dicelang("--help").out.partition("To play:")[2]
+    assert all(f"\n  {name} " in said for name in cli.dicelang.list_commands(None))

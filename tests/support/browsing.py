@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 PHONE = {"viewport": {"width": 390, "height": 780}, "has_touch": True, "is_mobile": True}
 LAPTOP = {"viewport": {"width": 1280, "height": 760}}
 _FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+_FLAGS += ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]  # No test leaves loopback.
 _CATCH_UP = """async (stamp) => {
   const { store } = await import("./page/store.js");
   for (let tries = 0; store.table?.stamp !== stamp || store.moving; tries++) {

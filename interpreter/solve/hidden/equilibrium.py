@@ -10,14 +10,17 @@ A payoff, one for each history, is side 0's and lies between 0 and 1. Side 1 get
 import threading
 from collections.abc import Callable
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-import highspy
 import numpy as np
 
 from dicelang.interpreter.kernel.native import compiled, inlined
 from dicelang.interpreter.kernel.store import Array
 from dicelang.interpreter.solve.answer import Unsolved
 from dicelang.interpreter.solve.hidden.subgame import Subgame, Tree
+
+if TYPE_CHECKING:
+    import highspy
 
 Plans = tuple[Array, Array]
 CLOSE = 2e-4  # regret is minimised until the two sides' guarantees are this close
@@ -112,6 +115,8 @@ def _linear(game: Subgame, payoff: Array, side: int, bonus: Array) -> Plans:
     floor, ceiling = np.zeros(rows), np.zeros(rows)
     floor[:replies], floor[replies], ceiling[replies] = -np.inf, 1, 1
     solver = _highs(threading.get_ident())
+    import highspy
+
     sizes = columns, rows, len(cells)
     form = int(highspy.MatrixFormat.kColwise), int(highspy.ObjSense.kMinimize), 0.0
     limits = least, np.full(columns, np.inf), floor, ceiling
@@ -128,8 +133,12 @@ def _linear(game: Subgame, payoff: Array, side: int, bonus: Array) -> Plans:
 
 
 @lru_cache(maxsize=64)
-def _highs(thread: int) -> highspy.Highs:
+def _highs(thread: int) -> "highspy.Highs":
     """One for each thread, since making one takes as long as a small programme."""
+    try:
+        import highspy
+    except ImportError:
+        raise Unsolved("a game with secrets needs the library highspy") from None
     solver = highspy.Highs()  # type: ignore[no-untyped-call]
     for option, setting in _SETTINGS.items():
         solver.setOptionValue(option, setting)
