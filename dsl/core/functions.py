@@ -268,7 +268,7 @@ FUNCTIONS = (
         Type.NUMBER,
         RUN,
         meaning="the length of the longest row of faces, such as 3-4-5",
-        english="the length of the longest run of consecutive faces among {0}",
+        english="the longest run of faces in a row among {0}",
         example="run([1 3 4 4 5]) is 3",
     ),
     Function(

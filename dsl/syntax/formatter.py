@@ -39,7 +39,7 @@ def format_source(source: Source) -> str:
         if token.kind == "NAME" and token.span.start not in named:
             return fold(token.text)
         if token.kind == "SIGN":
-            return token.text
+            return "'" if token.text == "'s" and len(token.span.text) == 1 else token.text
         return fold(token.span.text) if token.kind == "DICE" else token.span.text.rstrip()
 
     rows: list[tuple[int | None, str]] = []

@@ -45,6 +45,12 @@ class Batch:
     keeps_games: bool = False  # Its tally is to have a row for each game.
 
 
+def side_of(rules: Ruleset, seats: int, seat: int) -> int:
+    """Return the first seat of that player's team, or their own."""
+    teams = rules.seating.teams.of(seats) if rules.seating.teams else []
+    return next((min(team) for team in teams if seat in team), seat)
+
+
 def changes_of_lead(leaders: Any, turns: int, seats: int) -> int:
     """Count how often another player is alone in front, looking each time that all have had a turn,
     and at the end. `leaders` has that seat plus one, or 0, before each turn and after the last."""

@@ -7,8 +7,8 @@ import numpy as np
 
 from dicelang.dsl.core.evaluate import State
 from dicelang.dsl.core.ruleset import Ruleset
-from dicelang.dsl.core.values import ME, PLAYING, WHOLE_WIN, Split, members
-from dicelang.interpreter.analysis.batch import HALF_TIMES, Batch, BotPool, changes_of_lead
+from dicelang.dsl.core.values import ME, PLAYING, SEATS, WHOLE_WIN, Split, members
+from dicelang.interpreter.analysis.batch import HALF_TIMES, Batch, BotPool, changes_of_lead, side_of
 from dicelang.interpreter.analysis.measures import measured
 from dicelang.interpreter.analysis.tally import Tally
 from dicelang.interpreter.engine.machine import Choice, machine_for
@@ -80,5 +80,6 @@ def _standing(rules: Ruleset, state: State, seat: int) -> int:
 
 def _sole_leader(rules: Ruleset, state: State) -> int:
     places = {seat: _standing(rules, state, seat) for seat in members(state[PLAYING.index])}
-    ahead = [seat for seat, place in places.items() if place == max(places.values())]
-    return ahead[0] + 1 if len(ahead) == 1 else 0
+    best = max(places.values(), default=0)
+    ahead = {side_of(rules, state[SEATS.index], s) for s, place in places.items() if place == best}
+    return ahead.pop() + 1 if len(ahead) == 1 else 0

@@ -11,7 +11,7 @@ import numpy as np
 
 from dicelang.dsl.core.ruleset import Ruleset
 from dicelang.dsl.core.values import WHOLE_WIN
-from dicelang.interpreter.analysis.batch import HALF_TIMES, Batch, BotPool, changes_of_lead
+from dicelang.interpreter.analysis.batch import HALF_TIMES, Batch, BotPool, changes_of_lead, side_of
 from dicelang.interpreter.analysis.measures import measured
 from dicelang.interpreter.analysis.tally import (
     CHANGES,
@@ -49,7 +49,7 @@ from dicelang.interpreter.play.table import derived
 
 _TURN = layout.STOPS["turn"]
 _RANDOM, _STRATEGY, _THOUGHT = range(3)  # how a seat chooses
-HOW, FIRST_LINE, END_LINE, SCORE_SLOT = range(4)  # the columns of `Table.seats`
+HOW, FIRST_LINE, END_LINE, SCORE_SLOT, SIDE = range(5)  # the columns of `Table.seats`
 ACTION, HAS_MERIT = range(2)  # of `Table.lines`
 GAME, BEGUN, TURNS_SEEN, TURNS_BEFORE, DECISIONS_BEFORE = range(5)  # the words of `Place.counts`
 _UNDECIDED = 2**40  # in place of a move's number
@@ -104,7 +104,8 @@ def _table(rules: Ruleset, batch: Batch) -> Table:
             first = lines.index(strategy.lines[0])
             end = first + len(strategy.lines)
         how = _STRATEGY if strategy else _RANDOM if level == "random" else _THOUGHT
-        seats.append((_THOUGHT if overheard else how, first, end, rules.slot(rules.score, seat)))
+        own = rules.slot(rules.score, seat), side_of(rules, len(batch.bots), seat)
+        seats.append((_THOUGHT if overheard else how, first, end, *own))
     return Table(
         np.array(seats, np.int64),
         np.array([(line.action, bool(line.merit)) for line in lines], np.int64).reshape(-1, 2),
@@ -117,13 +118,14 @@ def _table(rules: Ruleset, batch: Batch) -> Table:
 
 
 @inlined
-def _sole_leader(context: Array, state: Array) -> int:
-    """The seat that is alone in front, plus one; or 0."""
+def _sole_leader(context: Array, table: Table, state: Array) -> int:
+    """The side that is alone in front, plus one; or 0."""
     best, leader = -(2**62), 0
     for seat in range(state[SEATS]):
         place = standing(context, state, seat)
         if state[PLAYING] >> seat & 1 and place >= best:
-            best, leader = place, 0 if place == best else seat + 1
+            side = table.seats[seat, SIDE] + 1
+            best, leader = place, 0 if place == best and leader != side else side
     return leader
 
 
@@ -218,7 +220,7 @@ def _play_on(
             return status
         turns = counts[TURNS_SEEN]
         if status == layout.MARK:
-            leaders[min(turns, len(leaders) - 1)] = _sole_leader(context, state)
+            leaders[min(turns, len(leaders) - 1)] = _sole_leader(context, table, state)
             counts[TURNS_SEEN], state[PC] = turns + 1, state[PC] + 1
             continue
         results[FINISHED, game], results[STEPS, game] = status == layout.OVER, context[layout.STEPS]
@@ -227,7 +229,7 @@ def _play_on(
         results[CHANGES, game] = -1
         if 0 < turns < len(leaders):
             results[LEADER, game] = leaders[turns // 2 // seats * seats]
-            leaders[turns] = _sole_leader(context, state)
+            leaders[turns] = _sole_leader(context, table, state)
             results[CHANGES, game] = _changes_of_lead(leaders, turns, seats)
         if len(place.ends):
             copy(place.ends[game], state)

@@ -48,7 +48,12 @@ class Functions(Sums):
             return Phrase(f"the boxes {listed(names, 'and')}", Precedence.OPEN)
         if key not in _BY_THEIR_DICE and (template := _TEMPLATES.get((key, len(given)))):
             most = Precedence.TIGHT if key == "power" else Precedence.OPEN
-            parts = [self.phrase(each, most) for each in given]
+            # Arithmetic beside `and` could be read as going on from the whole phrase.
+            sums = [len(given) > 1 and isinstance(bare(each), tree.Arithmetic) for each in given]
+            pairs = zip(given, sums, strict=True)
+            parts = [
+                self.phrase(each, Precedence.TIGHT if is_sum else most) for each, is_sum in pairs
+            ]
             whole = Precedence.OPEN if parts[1:] else parts[0].precedence
             return Phrase(template.format(*parts), whole)
         if key in ("open", "written", "worth"):

@@ -40,6 +40,7 @@ from dicelang.interpreter.sheet.terms import Terms
 
 _LONGEST = 100  # a definition with more letters than this is not written out in a sentence
 _CONTAINERS = {"cup", "bag", "pool", "tray", "bowl", "box", "pile", "supply", "reserve", "stock"}
+_OF_CARDS = ("deck", "market", "hand", "row", "discard", "shop", "display", "table")
 _BUILT_IN = {
     "nobody": "nobody",
     "everyone": "all the players",
@@ -143,7 +144,7 @@ class Nouns(ABC):
         match node:
             case tree.Gathered():
                 each = self.each(node.among, self.member(node.member))
-                return Phrase(f"dice showing {self.noun(node.body)}, for {each}", Precedence.COMMAS)
+                return Phrase(f"these numbers ({self.noun(node.body)}, for {each}, unless 0)")
             case tree.Deck():
                 return Phrase(
                     "no cards" if node.word == "no" else f"every {spaced(node.cards.text)} card"
@@ -197,6 +198,8 @@ class Nouns(ABC):
         var, noun = self.things.variables[key], self.things.label(key)
         inside = var.type is Type.DICE and noun.split()[-1:] and noun.split()[-1] in _CONTAINERS
         if self.things.rules.holds_cards(var) or self.things.is_stack(key):
+            is_named = is_plural(noun) or noun.split()[-1] in (*_CONTAINERS, *_OF_CARDS)
+            noun += " cards" * (not is_named and not self.things.is_stack(key))
             inside = False
         elif key == self.only_dice:
             noun, inside = "die" if self.fixed_size(key) == 1 else "dice", False
@@ -235,7 +238,9 @@ class Nouns(ABC):
         key, kind = key_of(node), things.type(node)
         if key in things.variables and not things.function(getattr(node, "what", node)):
             label = things.label(key)
-            if kind is Type.DICE and not things.holds_cards(node):
+            if things.holds_cards(node):
+                return is_plural(self.variable(key))
+            if kind is Type.DICE:
                 return self.fixed_size(key) != 1
             return kind is not Type.TRUTH and label != "dice" and is_plural(label)
         return node in (YOU, THEY) or kind is Type.DICE or kind in SETS
@@ -377,6 +382,8 @@ class Nouns(ABC):
             words = words.removeprefix("their ") if plain else words.removeprefix("the ")
             words = words.removeprefix("team's ")
             extreme: str = rank.extreme
+            if words.startswith(f"{extreme} one in "):
+                words = words.removeprefix(f"{extreme} ")
             if self.things.is_hand(bare(rank.value)):
                 extreme = {"highest": "best", "lowest": "worst"}[extreme]
             elif plain and self.is_many(rank.value):

@@ -61,7 +61,9 @@ def grids(things: SymbolTable) -> list[Table]:
             marks = iter("–" if cell.hole else "□" for cell in table.cells)
             names = downs[0] if downs else [""]
             rows = tuple((capital(name), *islice(marks, len(across))) for name in names)
-            pictures.append(Table((capital(table.label or ""), *across), rows))
+            ways = zip(("down", "across")[-len(table.axes) :], table.axes, strict=True)
+            axes = ", ".join(f"{spaced(axis.name)} {way}" for way, axis in ways)
+            pictures.append(Table((f"{capital(table.label or '')} ({axes})", *across), rows))
     return pictures
 
 

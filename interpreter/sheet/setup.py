@@ -62,9 +62,12 @@ def setting_up(words: Words) -> Section:
     for table in things.each(tree.Table):
         paragraphs.append(own_or(table, ""))
         tables += [_table(words, table)] * (live.sentence(table) is None)
-    tables += pad.grids(things)
+    tables += (pictures := pad.grids(things))
     kept = tuple(filter(None, [*paragraphs, *_starts(words)]))
     notes: tuple[str, ...] = ()
+    if pictures:
+        has_holes = any(cell.hole for table in things.rules.tables for cell in table.cells)
+        notes += ("An empty square counts as 0." + " A dash marks a gap." * has_holes,)
     secrets = (line for line in things.each(tree.Variable) if things.variables[line.name.key].seen)
     if live.has(tree.Show) and any(live.sentence(line) is None for line in secrets):
         notes += ("A secret that has been shown is hidden again when it is thrown or changed.",)
@@ -87,7 +90,9 @@ def _order_of_play(rules: Ruleset) -> str:
     if seating.most == 1:
         return ""
     count, sides = seating.opener
-    dice = f"{in_words(count)} {f'{sides}-sided ' * (sides != 6)}{'die' if count == 1 else 'dice'}"
+    has_plain_dice = [die.name for die in rules.packing.thrown_kinds] == ["d6"]
+    kind = f"{sides}-sided " if sides != 6 else "ordinary " * (not has_plain_dice)
+    dice = f"{in_words(count)} {kind}{'die' if count == 1 else 'dice'}"
     best = "highest" if seating.highest_starts else "lowest"
     if count > 1:
         best += " number, reading the dice from high to low," if seating.by_digits else " total"
@@ -125,7 +130,7 @@ def _sitting_out(words: Words) -> str:
     condition = words.clause(words.live.rewrite(line.condition, Context()))
     return (
         f"You sit out while {condition}. Then you have no turns and are left out when players are"
-        " compared, but you are still in the game."
+        " compared, but you are still in the game. If all would sit out, nobody does."
     )
 
 
@@ -258,7 +263,7 @@ def _has(words: Words, name: tree.Name, start: tree.Value) -> str:
     if isinstance(start, tree.Stack):
         return f"{noun} is empty"
     if words.things.holds_cards(name):
-        return f"{noun} {'are' if words.is_many(name) else 'holds'} {words.phrase(start)}"
+        return f"{noun} {'start as' if words.is_many(name) else 'holds'} {words.phrase(start)}"
     if var.type is Type.DICE:
         dice = words.holding(name, start).replace(" as your dice in hand", " in hand")
         if var.per_player:

@@ -96,7 +96,7 @@ class Rewriter:
                 return self(node.what, replace(at, me=self(node.owner, at)))
             case tree.Over():
                 among = self(node.among, at)
-                member = self.member(node.member, among, at)
+                member = self.member(self._as_a_key(node.member, node.body), among, at)
                 body = self(node.body, at.bind({node.member.key: member}))
                 return _with(node, among=among, member=member, body=body)
             case tree.Filter():
@@ -130,10 +130,20 @@ class Rewriter:
     def member(self, name: tree.Name, among: tree.Value, at: Context) -> Said:
         """The words for each member in turn."""
         if self.things.holds_cards(among):
-            return at.point(name, Type.FACE)
+            return at.point(name if says_something(name) else replace(name, text="card"), Type.FACE)
         if self.things.type(among) is Type.DICE and "that die's face" not in at.taken:
             return Said(name.span, "that die's face", Type.FACE)
         return at.point(name, self.things.member_type(among))
+
+    def _as_a_key(self, name: tree.Name, body: tree.Value) -> tree.Name:
+        """A letter that picks out a table's row or column is called what the table calls that."""
+        calls = (node for node in body.walk() if isinstance(node, tree.Call))
+        for call in () if says_something(name) else calls:
+            table = self.things.tables.get(call.name.key)
+            for axis, given in zip(table.axes if table else (), call.arguments, strict=False):
+                if isinstance(given, tree.Name) and given.key == name.key:
+                    return replace(name, text=axis.name)
+        return name
 
     def condition(self, node: tree.Value, at: Context) -> tuple[tree.Value, Context]:
         """Also the context in which the letters of its patterns have their faces."""
@@ -235,7 +245,9 @@ class Rewriter:
             return value
         anywhere, parameters = Context(), []
         for name, each in zip(line.parameters, given, strict=True):
-            parameters.append(anywhere.point(name, self.things.type(each)))
+            parameters.append(
+                anywhere.point(self._as_a_key(name, line.value), self.things.type(each))
+            )
             anywhere = anywhere.bind({name.key: parameters[-1]})
         general = partial(self, line.value, anywhere)
         sentence = self.authors.sentence(line) or None

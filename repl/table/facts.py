@@ -133,9 +133,9 @@ def facts_of(view: View) -> Iterator[Fact]:
     yield from (*_shared(view), *_stacks(view, None))
     for cup in (var for var in rules.hidden if var.type is Type.DICE and var.per_player):
         playing = members(view.read(PLAYING))
-        if cup.label and (count := sum(len(sides_of(view, cup, seat)) for seat in playing)):
-            what = ("card",) if rules.holds_cards(cup) else ("die", "dice")
-            yield Fact(f"{counted(count, *what)} in play")
+        count = sum(len(sides_of(view, cup, seat)) for seat in playing)
+        if cup.label and count and not rules.holds_cards(cup):
+            yield Fact(f"{counted(count, 'die', 'dice')} in play")
     for threshold in (each for each in rules.thresholds if not _is_own(each)):
         progress = progress_of(view, threshold, view.turn)
         if progress and not view.read(threshold.reached) and progress[0] < progress[1]:

@@ -115,3 +115,11 @@ def test_the_strongest_level_that_fits_is_chosen(monkeypatch, casual, best, game
     seconds = {"casual": casual, "best": best}
     monkeypatch.setattr(planning, "_seconds", lambda _, level, *__: seconds[level])
     assert planning.plan(loads(HIGH), 2, games, silent) == chosen
+
+
+def test_partners_who_are_level_with_each_other_can_lead():
+    teams = 'game "T"\nplayers 4\nteams of 2\nteam has score = 0\ngame ends after 3 rounds\n'
+    gains = "on turn start: if me is first(everyone): add 3 to score\n"
+    gains += "on round end: if round is 2: add 9 to score"
+    study = simulate(loads(teams + gains), 4, ["random"] * 4, seed=1)
+    assert study["lead_changes"]["mean"] == 1 and study["leader_loses"]["rate"] == 0
