@@ -69,7 +69,7 @@ class DiceEnv(AECEnv):  # type: ignore[misc]
         return vars(self) | {"rules": self.rules.recipe, "_game": (self._game.seed, moves)}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state)
+        self.__dict__ = state
         self.rules, (seed, moves) = build(state["rules"]), state["_game"]
         self._game = Game(
             self.rules, self.possible_agents, seed=seed, first=self.possible_agents[0]

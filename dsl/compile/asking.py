@@ -121,8 +121,12 @@ def _decide(
 def _sealed(writer: Writer, offers: Sequence[_Offer], left: Var, span: Span) -> Iterator[_Offer]:
     """Ask everyone. A loop over this writes what each move does, once all are made."""
     asked = writer.keep(read(left), span, "those who are asked")
-    chosen = _envelope(writer, "sealed move", Type.NUMBER)  # which offer, from 1
     picks = [pick for offer in offers for pick in offer.action.picks]
+    # It holds which offer was taken, from 1. That is no secret if there is only one.
+    if offers[1:] or not picks:
+        chosen = _envelope(writer, "sealed move", Type.NUMBER)
+    else:
+        chosen = writer.program.variable("sealed move", Type.NUMBER, number(0), per_player=True)
     held = {pick: _envelope(writer, f"sealed {pick.var.name}", pick.var.type) for pick in picks}
 
     def each_move() -> Iterator[_Offer]:
@@ -136,7 +140,8 @@ def _sealed(writer: Writer, offers: Sequence[_Offer], left: Var, span: Span) -> 
     def empty_envelopes() -> None:
         for var in (chosen, *held.values()):
             writer.set(var, nothing(var.type), who=None)
-            writer.set(_seen(var), NO_ONE, who=None)
+            if var.seen:
+                writer.set(var.seen, NO_ONE, who=None)
 
     with writer.loop(writer.some(read(left)), span):
         for offer in _decide(
@@ -146,7 +151,8 @@ def _sealed(writer: Writer, offers: Sequence[_Offer], left: Var, span: Span) -> 
             for pick in offer.action.picks:
                 writer.set(held[pick], read(pick.var))
     for var in (chosen, *(held[pick] for pick in picks if not pick.concealed)):
-        writer.set(_seen(var), WHOLE_TABLE, who=None)
+        if var.seen:
+            writer.set(var.seen, WHOLE_TABLE, who=None)
     with writer.followed_by(empty_envelopes):
         for offer in each_move():
             values = tuple(read(pick.var) for pick in offer.action.picks)
@@ -160,11 +166,6 @@ def _envelope(writer: Writer, name: str, kind: Type) -> Var:
     return variable(
         name, kind, nothing(kind), per_player=True, seen=seen, seen_by_owner=True, conceals="all"
     )
-
-
-def _seen(var: Var) -> Var:
-    assert var.seen
-    return var.seen
 
 
 def settle(writer: Writer) -> tuple[tuple[Instruction, ...], tuple[Action, ...]]:

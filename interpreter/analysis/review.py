@@ -14,7 +14,7 @@ from dicelang.dsl.core.values import LAST_ROUND, ME, PC, ROUND, Type
 from dicelang.dsl.diagnostics import DicelangError, listed
 from dicelang.interpreter.bots import Bot, make_bot
 from dicelang.interpreter.engine.machine import Choice, machine_for
-from dicelang.interpreter.engine.spelling import counted
+from dicelang.interpreter.engine.spelling import counted, spaced
 from dicelang.interpreter.engine.view import Moment, View, mover_view
 from dicelang.interpreter.play.game import Game, Step
 from dicelang.interpreter.progress import Progress
@@ -172,18 +172,31 @@ def _in_words(account: Account, chance: bool) -> list[str]:
     elif right == decisions:
         found = [f"{name} chose the best move every time."]
     else:
-        others = "The other one" if decisions - right == 1 else "The others together"
+        # Chances from different positions do not add up to a chance, so those are averaged.
+        slips = decisions - right
+        others = (
+            "The other one"
+            if slips == 1
+            else "A typical other move"
+            if chance
+            else "The others together"
+        )
+        cost = amount(account.lost / slips if chance else account.lost)
         found = [
             f"{name} chose the best move {right:,} of {decisions:,} times. "
-            f"{others if right else 'That'} cost {amount(account.lost)}{of_what}."
+            f"{others if right or slips > 1 else 'That'} cost {cost}{of_what}."
         ]
     for slip in account.slips:
         holding = f", with {slip.position}" if slip.position else ""
         found.append(
-            f'In round {slip.round}{holding}, {name} played "{slip.played}". '
-            f'"{slip.better}" was better, by {amount(slip.cost)}.'
+            f'In round {slip.round}{holding}, {name} played "{spaced(slip.played)}". '
+            f'"{spaced(slip.better)}" was better, by {amount(slip.cost)}.'
         )
     if account.luck is not None:
         how = "better" if account.luck >= 0 else "worse"
-        found.append(f"{name}'s throws were {how} than usual, by {amount(abs(account.luck))}.")
+        size = abs(account.luck)
+        by = f", by {amount(size)}"
+        if chance:
+            by = f", by the worth of {size:.2f} wins"
+        found.append(f"{name}'s throws were {how} than usual{by}.")
     return found

@@ -11,6 +11,7 @@ from dicelang.dsl.core.values import MEMBER, OFFERED, Read, Split, Type, Var, me
 from dicelang.dsl.diagnostics import listed
 from dicelang.dsl.source import fold
 from dicelang.dsl.syntax import tree
+from dicelang.interpreter.engine.calls import call_ranks
 from dicelang.interpreter.engine.machine import Choice
 from dicelang.interpreter.engine.spelling import spaced
 from dicelang.interpreter.engine.view import View
@@ -23,6 +24,7 @@ from dicelang.repl.table.model import Move, Offer, Picker
 from dicelang.repl.table.panels import combos_in
 from dicelang.repl.table.spoken import spelt_out
 
+_CALLS = 150  # that are put in the game's own order
 _PREVIEWED = 40  # moves of one action
 
 
@@ -42,8 +44,11 @@ def _words(view: View, kind: Type, value: int) -> list[str]:
 
 def _offer(view: View, legal: list[Choice], places: list[Var], slips: dict[Choice, str]) -> Offer:
     action = view.rules.actions[legal[0].action]
+    if [pick.kind for pick in action.picks] == ["list"] and len(action.picks[0].among) <= _CALLS:
+        ranks = call_ranks(view.rules, action)
+        legal.sort(key=lambda choice: ranks[choice.picks[0]])
     pickers = [
-        _picker(view, pick, {choice.picks[at] for choice in legal}, places)
+        _picker(view, pick, list(dict.fromkeys(choice.picks[at] for choice in legal)), places)
         for at, pick in enumerate(action.picks)
     ]
     moves = [_move(view, action, choice, slips.get(choice, "")) for choice in legal]
@@ -88,7 +93,7 @@ def _offered_together(rules: Ruleset) -> list[set[str]]:
     return [{name.key for name in node.actions or ()} for node in naming]
 
 
-def _picker(view: View, pick: Pick, values: set[int], places: list[Var]) -> Picker:
+def _picker(view: View, pick: Pick, values: list[int], places: list[Var]) -> Picker:
     kind = pick.var.type
     name, of = spaced(pick.var.name), MEMBER.get(kind, kind).name.lower()
     if kind is Type.DICE:
@@ -98,7 +103,8 @@ def _picker(view: View, pick: Pick, values: set[int], places: list[Var]) -> Pick
         source = pick.among[0].var if isinstance(pick.among[0], Read) else None
         panel = places.index(source) if source in places else None
         return Picker(name, "dice", of, list(pool.elements()), panel)
-    options = dict.fromkeys(word for value in sorted(values) for word in _words(view, kind, value))
+    in_order = values if pick.kind == "list" else sorted(values)
+    options = dict.fromkeys(word for value in in_order for word in _words(view, kind, value))
     return Picker(name, "some" if pick.kind == "some" else "one", of, list(options), None)
 
 

@@ -2,12 +2,14 @@
 
 import re
 import time
+from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
 from dicelang.dsl import DicelangError, RulesError, Ruleset
 from dicelang.dsl.diagnostics import nearest
 from dicelang.dsl.source import Source, fold
+from dicelang.interpreter.engine.view import View
 from dicelang.interpreter.play.seat import Seat
 from dicelang.interpreter.play.slips import throws, warnings
 from dicelang.interpreter.sheet import brief
@@ -40,6 +42,17 @@ def refusal(error: DicelangError) -> list[Line]:
     text = str(error)
     stop = "" if text.endswith((".", "?", "!")) else "."
     return wrapped(text[:1].upper() + text[1:] + stop, "bad")
+
+
+def _without_kept(view: View, typed: str) -> str:
+    """After a keep, all of the dice may be typed, the kept ones too."""
+    place = view.due_place
+    kept = view.rules.packing.faces(view.read(place)) if place and view.knows(place) else []
+    words = re.findall(r"\d", typed)
+    faces, held = Counter(words), Counter(map(str, kept))
+    is_whole = kept and len(words) == len(kept) + view.dice and held <= faces
+    is_plain = all(side.face in (None, *range(10)) for side in view.rules.packing.sides)
+    return " ".join((faces - held).elements()) if is_whole and is_plain else typed
 
 
 class Session:
@@ -162,7 +175,8 @@ class Session:
         if due := due_of(view):
             numbered = all(word.isdigit() for die in due.options for word in die)
             both = re.fullmatch(r"([\d\s,]+?)\s*([^\W\d][^:]*)", text) if numbered else None
-            return list(both.groups()) if both else [text]
+            dice, *move = both.groups() if both else [text]
+            return [_without_kept(view, dice) if numbered else dice, *move]
         rolls = [choice for choice in view.choices if not choice.picks and throws(view, choice)]
         picks = any(choice.picks for choice in view.choices)
         return [view.speller.move(rolls[0]), text] if len(rolls) == 1 and not picks else [text]

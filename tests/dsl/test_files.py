@@ -157,3 +157,8 @@ def test_fmt_gives_one_layout(way):
 def test_fmt_leaves_an_unreadable_file_alone():
     assert dicelang("fmt", write("mine.dice", 'game   "G"\nturn has')).code == 1
     assert Path("mine.dice").read_text() == 'game   "G"\nturn has'
+
+
+def test_an_owner_that_ends_in_s_keeps_its_bare_apostrophe():
+    text = 'game "G"\non turn start: subtract 1 from others\' score\n'
+    assert format_source(Source("", text)) == text

@@ -106,3 +106,15 @@ def test_moves_that_come_to_the_same_thing_are_marked():
 def test_a_move_that_a_rule_has_taken_off_the_table_says_so():
     game = typed_game(rules_of("zilch"), "1 2 3 4 5 6; keep 1 2 3 4 5 6")
     assert screen_of(game.view("Ann")).missing == ["Bank: you must roll now"]
+
+
+def test_calls_are_offered_in_the_games_own_order():
+    (calls, *_) = screen_of(typed_game(rules_of("mia"), "3 1").view("Ann")).offers
+    assert calls.pickers[0].options[:2] == ["31", "32"] and calls.pickers[0].options[-1] == "21"
+
+
+def test_with_real_dice_the_kept_ones_may_be_typed_again():
+    flags = "--players", "Ann", "--manual-dice"
+    assert (
+        "Ann throws 5 5" in dicelang("run", "yacht", *flags, typed="33312\nkeep 333\n35353\n").out
+    )

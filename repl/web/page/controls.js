@@ -133,7 +133,8 @@ function chips(offer, at, { chosen, open }) {
   const picker = offer.pickers[at];
   const label = (word) => (isFace(picker) || picker.of === "player" ? word : worded(word));
   const entries = [...picker.options.entries()];
-  if (picker.of === "number") entries.sort(([, one], [, other]) => one - other);
+  const isSet = picker.of === "number" && picker.kind === "some";
+  if (isSet) entries.sort(([, one], [, other]) => one - other);
   const options = entries.map(([place, word]) =>
     wordButton(label(word), isFace(picker), () => chooseOption(offer, at, place), {
       "data-key": `${offer.verb} ${at} ${place}`,

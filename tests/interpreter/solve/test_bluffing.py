@@ -417,3 +417,26 @@ def test_a_review_blames_a_hopeless_challenge():
     ann, bo = (player["slips"][0] for player in found["players"])
     assert found["chance"] and (bo["played"], bo["better"]) == ("challenge", "accept")
     assert ann["played"] == "call 111" and ann["cost"] == pytest.approx(1)
+
+
+SPOOF = """game "Tiny spoof"
+players 2
+player has coins = 0, seen by owner
+player has guess = -1
+on round start: ask everyone at once to hold
+action hold number from 0 to 1 in secret: set coins to number
+action call number from 0 to 2
+  only if number is not next(me)'s guess
+  set guess to number
+  end turn
+on round end
+  show everyone's coins to everyone
+  for each who in everyone
+    if who's guess is total(p's coins for p in everyone): end game, who wins
+game ends after 1 rounds
+"""
+
+
+def test_a_sealed_secret_choice_is_solved():
+    """By always calling 1 the first player wins half, and Spoof is known to give no more."""
+    assert solve(loads(SPOOF), "win").value == pytest.approx(0.5)

@@ -2,13 +2,13 @@
 
 import json
 import subprocess
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import pexpect
 import pytest
 
-from dicelang.repl.web import address
+from dicelang.repl.web import address, guest
 from support import COMMAND, dicelang
 from support.hosted import Remote, served, socket_to
 
@@ -146,3 +146,14 @@ def test_whoever_hosts_can_play_at_that_terminal():
         terminal.sendintr()
         terminal.expect(pexpect.EOF)
         assert "host --resume" in terminal.before and "Traceback" not in terminal.before
+
+
+def test_join_finds_its_seat_again_when_the_host_comes_back():
+    with ExitStack() as stack:
+        with served("pig", ["Ann"]) as room:
+            line = stack.enter_context(guest.joined(room.link, "Ann", "terminal"))
+            states = (each for each in line.listen() if each["type"] == "state")
+            assert next(states)["you"]["name"] == "Ann"
+        port = int(room.link.split(":")[2].partition("/")[0])
+        with served("pig", ["Ann"], port=port, keys=room.keys) as again:
+            assert next(states)["you"]["name"] == "Ann" and again._roster.present() == {"Ann"}

@@ -3,6 +3,10 @@
 import os
 import random
 import re
+import shutil
+import subprocess
+import time
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -211,3 +215,48 @@ def test_an_evening_at_320_pixels_in_which_a_double_tap_is_one_tap(visit):
             for label in ("Menu", "Stop, and go to the lobby", "To the lobby"):
                 ann.button(label).click()
             expect(bo.page.locator("#lobby")).to_be_visible()
+
+
+def test_a_page_that_was_frozen_catches_up_and_fits_sideways_and_over_a_keyboard(visit):
+    with served("pig", ["Ann", "Bo"], manual_dice=True) as room:
+        ann, bo = (visit(room).sit(name) for name in ("Ann", "Bo"))
+        device = bo.context.new_cdp_session(bo.page)
+        device.send("Page.setWebLifecycleState", {"state": "frozen"})
+        ann.press(ann.button("Roll"))
+        ann.page.set_viewport_size({"width": 375, "height": 330})
+        ann.page.locator("#faces").fill("1")
+        expect(ann.button("Enter")).to_be_in_viewport()
+        ann.button("Enter").click()
+        device.send("Page.setWebLifecycleState", {"state": "active"})
+        bo.page.set_viewport_size({"width": 667, "height": 375})
+        expect(bo.page.locator("#status")).to_have_text("Your turn")
+        expect(bo.button("Roll")).to_be_in_viewport()
+        look(bo, "landscape")
+
+
+def test_firefox_comes_back_to_a_host_that_was_away():
+    """It needs no driver: the room itself sees the page arrive."""
+    firefox = shutil.which("firefox-esr") or shutil.which("firefox")
+    if firefox is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no firefox on the PATH")
+
+    def until_it_arrives(room):
+        for _ in range(900):
+            if room._roster.devices:
+                return
+            time.sleep(0.1)
+        pytest.fail("the page did not connect")
+
+    Path("profile").mkdir()
+    Path("profile/user.js").write_text('user_pref("network.dns.disabled", true);')
+    with ExitStack() as stack:
+        with served("pig") as room:
+            command = [firefox, "--headless", "--no-remote", "--profile", "profile", room.link]
+            quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+            browser = stack.enter_context(subprocess.Popen(command, **quiet))
+            stack.callback(browser.terminate)
+            until_it_arrives(room)
+        time.sleep(2)
+        port = int(room.link.split(":")[2].partition("/")[0])
+        with served("pig", port=port, keys=room.keys) as again:
+            until_it_arrives(again)
