@@ -79,7 +79,7 @@ class Background(Bot):
 
     def consider(self, view: View, seed: int) -> Advice:
         self.wait()
-        advice: Advice | None = self._child.ask("advise", view, seed, patience=None)
+        advice: Advice | None = self._child.ask("advise", view, seed, patient=True)
         return advice or self.advise(view, seed)
 
     def choose(self, view: View, seed: int) -> Choice:
@@ -118,20 +118,18 @@ class _Child:
         for job, pipe in ((self._write, self._process.stdin), (self._read, self._process.stdout)):
             threading.Thread(target=job, args=[pipe], daemon=True).start()
 
-    def ask(
-        self, method: str, view: View, *more: object, patience: float | None = _PATIENCE
-    ) -> Any:
-        """What the bot's method gives; None if it cannot be had within `patience` seconds."""
+    def ask(self, method: str, view: View, *more: object, patient: bool = False) -> Any:
+        """What the bot's method gives; None if it cannot be had in time."""
         self.waited = False
-        if self.aim is None or not self._asking.acquire(blocking=patience is None):
+        if self.aim is None or not self._asking.acquire(blocking=patient):
             return None
         try:
             if self._owed:
-                self._answers.get(block=patience is None)
+                self._answers.get(block=patient)
             seen = {f.name: getattr(view, f.name) for f in fields(view) if f.name != "rules"}
             self._questions.put((method, seen, *more))
             self._owed = self.waited = True
-            answer = self._answers.get(timeout=patience)
+            answer = self._answers.get(timeout=None if patient else _PATIENCE)
             self._owed = False
             return answer
         except Empty:

@@ -74,7 +74,8 @@ def host(
     if saved is None:
         if ruleset is None and (table["players"] is not None or table["settings"]):
             raise click.UsageError("With --players or --set, give a RULESET too.")
-        game = _plan(ruleset or offered.USUAL, practice=practice, **table)
+        ruleset = ruleset or offered.usual()
+        game = _plan(ruleset, practice=practice, **table)
         kept = keys.Keys(open_to_all=table["players"] is None, real_dice=table["manual_dice"])
         kept.own, kept.chosen = offered.own_rulesets(ruleset), offered.key_of(ruleset)
         kept.settings, kept.practice = table["settings"], practice
@@ -120,7 +121,7 @@ def _resumed(saved: str, practice: bool) -> tuple["Plan | Host", "Keys"]:
     kept.practice |= practice
     if kept.save:
         game = Host.resume(Path(kept.save), kept.practice)
-        kept.chosen = kept.chosen or offered.USUAL
+        kept.chosen = kept.chosen or offered.usual()
         return game, kept
     rules = offered.rules_for(kept.own, kept.chosen, kept.settings)
     bots = {name: level for name, level in kept.seats.items() if level}

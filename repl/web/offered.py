@@ -7,10 +7,9 @@ from pathlib import Path
 from dicelang.dsl import DicelangError, Ruleset, bundled, load
 from dicelang.dsl.compile.options import spell
 from dicelang.dsl.loader import locate
+from dicelang.interpreter.saves import shelf
 from dicelang.interpreter.sheet.setup import seats
 from dicelang.repl.web.messages import Refused
-
-USUAL = "zilch"  # the game that is chosen until someone chooses
 
 
 def own_rulesets(named: str | None) -> dict[str, str]:
@@ -20,8 +19,14 @@ def own_rulesets(named: str | None) -> dict[str, str]:
     return {path.name: str(path.resolve()) for path in paths}
 
 
-def key_of(named: str | None) -> str:
-    return USUAL if named is None else named if named in bundled() else locate(named).name
+def usual() -> str:
+    """Return the game that stands in the lobby until someone chooses."""
+    last = shelf.last_table()
+    return last.ruleset if last and last.ruleset in bundled() else bundled()[0]
+
+
+def key_of(named: str) -> str:
+    return named if named in bundled() else locate(named).name
 
 
 def rules_for(own: Mapping[str, str], key: str, settings: Mapping[str, str]) -> Ruleset:

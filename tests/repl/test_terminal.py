@@ -194,7 +194,7 @@ def test_six_players_fit_and_a_smaller_window_is_drawn_again(window):
     six = "--players", "Alexandra,Bartholomew,Cy,Di,Ed,Flo", "--first", "Alexandra"
     yacht = window("run", "yacht", *six, "--manual-dice", "--seed", 1)
     yacht.sees("Alexandra throws 5 dice>")
-    assert yacht.types("33355\r", "Alexandra 0.*Flo 0").endswith(SIX_AT_YACHT)
+    assert yacht.types("33355\r", "(?s)Reroll: 2 left.*Flo 0").endswith(SIX_AT_YACHT)
     yacht.types("sc", "Alexandra> sc")
     yacht.resize(16, 50)
     assert SIX_IN_A_SMALL_WINDOW in yacht.sees(r"(?s)hand: 3.*Alexandra> sc")

@@ -76,7 +76,7 @@ def test_a_hint_gives_the_worth_of_each_move():
     """A die that may be thrown once more is worth 3.5 then."""
     write("choosy.dice", CHOOSY)
     out = dicelang("run", "choosy.dice", "--players", "Ann", "--manual-dice", typed="5\nhint").out
-    assert re.search(r"(?s)mean final score.*stay +5\.00.*again +3\.50", out)
+    assert re.search(r"(?s)average final score.*stay +5\.0.*again +3\.5", out)
 
 
 def test_where_no_points_are_at_stake_a_hint_shows_what_wins():

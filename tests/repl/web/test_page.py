@@ -224,7 +224,7 @@ def test_a_page_that_was_frozen_catches_up_and_fits_sideways_and_over_a_keyboard
         device.send("Page.setWebLifecycleState", {"state": "frozen"})
         ann.press(ann.button("Roll"))
         ann.page.set_viewport_size({"width": 375, "height": 330})
-        ann.page.locator("#faces").fill("1")
+        ann.catch_up().page.locator("#faces").fill("1")
         expect(ann.button("Enter")).to_be_in_viewport()
         ann.button("Enter").click()
         device.send("Page.setWebLifecycleState", {"state": "active"})
