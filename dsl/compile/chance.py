@@ -7,7 +7,7 @@ from dicelang.dsl.compile.scope import Scope
 from dicelang.dsl.compile.writer import Writer
 from dicelang.dsl.core import operations as ops
 from dicelang.dsl.core.instructions import Draw, Throw
-from dicelang.dsl.core.values import THROWS, UNKNOWN, Const, Expr, Read, Type, both, number, read
+from dicelang.dsl.core.values import THROWS, UNKNOWN, Expr, Read, Type, both, number, read
 from dicelang.dsl.diagnostics import mistake
 from dicelang.dsl.syntax import tree
 
@@ -99,12 +99,6 @@ def draw(writer: Writer, scope: Scope, line: tree.Draw) -> None:
 
 
 def _need_room(writer: Writer, place: Read, count: Expr, line: tree.Draw) -> None:
-    """Joining as many dice of any kind is a fault just where they would not fit."""
-    pack = writer.program.packing
-    if pack.kinds:
-        one = Const(Type.DICE, pack.sides[0].unit)
-        more = writer.op(ops.REPEAT, Type.DICE, one, count, at=line.span)
-        size = writer.op(
-            ops.SIZE, Type.NUMBER, writer.op(ops.JOIN, Type.DICE, place, more, at=line.span)
-        )
-        writer.keep(size, line.span)
+    """It is a fault if so many more would not fit in the place."""
+    size = writer.op(ops.ADD, Type.NUMBER, writer.op(ops.SIZE, Type.NUMBER, place), count)
+    writer.keep(writer.op(ops.FITS, Type.NUMBER, size, at=line.span), line.span)

@@ -61,6 +61,15 @@ def _has_room(_: Packing, bottom: int) -> int:
 HAS_ROOM = Operation("has room", _has_room, can_fault=True)
 
 
+def _fits(pack: Packing, size: int) -> int:
+    require(size <= pack.capacity, faults.TOO_MANY)
+    return size
+
+
+# It is a fault if one place cannot hold so many dice.
+FITS = Operation("fits", _fits, can_fault=True)
+
+
 # ---- Sets
 
 

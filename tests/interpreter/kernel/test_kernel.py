@@ -98,3 +98,15 @@ def test_rules_with_no_kernel_are_simulated_on_the_plain_machine():
     study = dicelang("simulate", "wide.dice", *flags).json
     assert "plain machine" in study["notes"][0]
     assert study["seats"][0]["mean"] == pytest.approx(50.5, abs=4)
+
+
+def test_a_deck_of_sixty_cards_is_played_in_machine_code():
+    deck = "cards c with worth\n" + "".join(f"  k{n}: {n}\n" for n in range(60))
+    Path("deck.dice").write_text(
+        f'game "Deck"\nplayers 1\n{deck}game has deck = every c\ngame has held = no c\n'
+        "on turn start: draw 1 from deck to held\n"
+        "action play card from held\n  add worth(card) to score\n  remove card from held\n"
+        "  end turn\ngame ends after 60 rounds"
+    )
+    study = dicelang("simulate", "deck.dice", "--bots", "random", "--games", 20, "--json").json
+    assert study["notes"] == [] and study["seats"][0]["mean"] == sum(range(60))
