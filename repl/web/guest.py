@@ -8,7 +8,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
@@ -35,10 +35,12 @@ class Line:
         self._token = keys.recall_token(code, self._name) if self._name else ""
         self._answered = threading.Event()
         self._closing = self._gone = False
+        self._open = ExitStack()
         self._greet()
 
     def _greet(self) -> None:
-        self._socket = self._dial()
+        self._open.close()
+        self._socket = self._open.enter_context(self._dial())
         self._send("hello", token=self._token, **self._hello)
 
     def listen(self) -> Iterator[dict[str, Any]]:
@@ -97,7 +99,7 @@ class Line:
 
     def close(self) -> None:
         self._closing = True
-        self._socket.close()
+        self._open.close()
 
     def _send(self, kind: str, **fields: object) -> None:
         text = json.dumps({"type": kind, **fields}, ensure_ascii=False).encode(errors="replace")
