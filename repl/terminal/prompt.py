@@ -115,7 +115,7 @@ class Terminal(Keyboard):
         session = PromptSession[str](
             history=self._histories.setdefault((screen.viewer, self._private), InMemoryHistory()),
             completer=Moves(screen, rules),
-            complete_while_typing=Condition(lambda: bool(get_app().current_buffer.text)),
+            complete_while_typing=Condition(_has_room_for_completions),
             reserve_space_for_menu=6,  # which is taken only once something has been typed
             bottom_toolbar=printable(_toolbar(screen)),
             key_bindings=bindings,
@@ -200,6 +200,11 @@ class Terminal(Keyboard):
             return session.prompt(prompt, default=default)
         finally:
             interrupts.listen()
+
+
+def _has_room_for_completions() -> bool:
+    """In a small window they would push the dice out of sight, so there they wait for Tab."""
+    return bool(get_app().current_buffer.text) and rows() >= 24
 
 
 def _toolbar(screen: Screen) -> str:

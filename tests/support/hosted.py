@@ -1,8 +1,15 @@
 """Hosted tables for tests: a room with no sockets, and the same behind a server on loopback."""
 
 import json
-from contextlib import closing, contextmanager
+import socket
+import socketserver
+import ssl
+import subprocess
+import threading
+from contextlib import closing, contextmanager, suppress
 from functools import partial
+from select import select
+from urllib.parse import urlsplit
 
 from websockets.sync.client import connect
 
@@ -130,3 +137,34 @@ class Remote(Listener):
     def say(self, kind, **fields):
         self.socket.send(json.dumps({"type": kind, **fields}))
         return self.until("done")["error"]
+
+
+@contextmanager
+def behind_https(link):
+    """Yield the same link through a proxy on loopback that adds HTTPS, with its own certificate."""
+    making = "openssl req -x509 -newkey rsa:2048 -nodes -subj /CN=t -keyout key.pem -out cert.pem"
+    subprocess.run(making.split(), check=True, capture_output=True)
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain("cert.pem", "key.pem")
+    parts = urlsplit(link)
+
+    class Relay(socketserver.BaseRequestHandler):
+        def handle(self):
+            with (
+                suppress(OSError),
+                context.wrap_socket(self.request, server_side=True) as outer,
+                socket.create_connection((parts.hostname, parts.port)) as inner,
+            ):
+                while True:
+                    ready = outer if outer.pending() else select([outer, inner], [], [])[0][0]
+                    if not (data := ready.recv(65536)):
+                        return
+                    (inner if ready is outer else outer).sendall(data)
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Relay) as proxy:
+        proxy.daemon_threads = True
+        threading.Thread(target=proxy.serve_forever, daemon=True).start()
+        try:
+            yield f"https://127.0.0.1:{proxy.server_address[1]}{parts.path}"
+        finally:
+            proxy.shutdown()

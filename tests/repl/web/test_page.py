@@ -17,7 +17,7 @@ from dicelang.dsl import loads
 from dicelang.repl.web import room as rooms
 from support import rules_of
 from support.browsing import LAPTOP, Visitor, chromium
-from support.hosted import AUCTION, served
+from support.hosted import AUCTION, behind_https, served
 
 expect.set_options(timeout=30_000)
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -260,3 +260,11 @@ def test_firefox_comes_back_to_a_host_that_was_away():
         port = int(room.link.split(":")[2].partition("/")[0])
         with served("pig", port=port, keys=room.keys) as again:
             until_it_arrives(again)
+
+
+def test_a_move_is_made_through_a_proxy_that_adds_https(visit):
+    with served("pig", ["Ann"]) as room, behind_https(room.link) as link:
+        room.link = link
+        ann = visit(room, ignore_https_errors=True).sit("Ann")
+        ann.play_anything(random.Random(1))
+        assert ann.page.url.startswith("https:") and room.match.host.before_last_move
