@@ -70,6 +70,16 @@ class Seating:
         """Each number of players that can play."""
         return range(self.fewest, self.most + 1, self.teams.step if self.teams else 1)
 
+    @property
+    def usual(self) -> int:
+        """The smallest table at which there is an opponent; 1 for a game that is played alone."""
+        return next((size for size in self.sizes if size > 1), 1)
+
+    def team_of(self, seat: int, seats: int) -> list[int]:
+        """Return the seats of that player's team, which is theirs alone if there are no teams."""
+        teams = self.teams.of(seats) if self.teams else []
+        return next((list(team) for team in teams if seat in team), [seat])
+
 
 @dataclass(frozen=True)
 class Option:

@@ -47,8 +47,7 @@ class Batch:
 
 def side_of(rules: Ruleset, seats: int, seat: int) -> int:
     """Return the first seat of that player's team, or their own."""
-    teams = rules.seating.teams.of(seats) if rules.seating.teams else []
-    return next((min(team) for team in teams if seat in team), seat)
+    return min(rules.seating.team_of(seat, seats))
 
 
 def changes_of_lead(leaders: Any, turns: int, seats: int) -> int:

@@ -100,8 +100,8 @@ def simulate(
             notes.insert(0, f"This ran on the plain machine, which is slow, because {why}.")
             batch, tallies = replace(batch, on_kernel=False), [Tally() for _ in turns]
             play_all()
-        fewest = next((size for size in rules.seating.sizes if size > 1), 0)
-        if fewest and rules.actions and tallies[0].counts["finished"]:
+        fewest = rules.seating.usual
+        if fewest > 1 and rules.actions and tallies[0].counts["finished"]:
             for seat, duel in enumerate(duels):  # `casual` starts in half of them
                 table = tuple("casual" if at == seat else "random" for at in range(fewest))
                 match = replace(batch, bots=table, count=(skill_games + seat) // 2)

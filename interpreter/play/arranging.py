@@ -24,8 +24,7 @@ def arrange(game: Game, place: str, value: str) -> None:
         raise DicelangError(f"`{place}` holds {target.type}, and `{value}` is {new.type}")
     state = game.laid_open()
     seat = worked_out(rules, target.who, state) if target.who else state[ME.index]
-    teams = rules.seating.teams.of(len(game.players)) if rules.seating.teams else []
-    team = next((each for each in teams if seat in each and target.var.per_team), [seat])
+    team = rules.seating.team_of(seat, len(game.players)) if target.var.per_team else [seat]
     result = worked_out(rules, new, state)
     for each in team:
         state[rules.slot(target.var, each)] = result

@@ -86,8 +86,7 @@ def at_stake(view: View) -> int:
 
 
 def _rivals(view: View, state: State, me: int) -> list[int]:
-    teams = view.rules.seating.teams
-    own = next(team for team in teams.of(len(view.players)) if me in team) if teams else [me]
+    own = view.rules.seating.team_of(me, len(view.players))
     return [seat for seat in members(state[PLAYING.index]) if seat not in own]
 
 

@@ -141,7 +141,7 @@ def seating(
 
 def warm_up(bots: Bots, rules: Ruleset) -> None:
     """Before it is known who plays, start on the likeliest bot. What it compiles serves any."""
-    likeliest = next((size for size in rules.seating.sizes if size > 1), 1)
+    likeliest = rules.seating.usual
     bots.prepare(["casual"] if rules.actions else [], rules, likeliest)
 
 

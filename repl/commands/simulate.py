@@ -17,7 +17,6 @@ from typing import Any, TextIO
 import click
 
 from dicelang.dsl import Ruleset, load
-from dicelang.dsl.source import printable
 from dicelang.interpreter.play.levels import check_level
 from dicelang.interpreter.play.players import check_seats
 from dicelang.interpreter.progress import Progress
@@ -33,6 +32,7 @@ from dicelang.repl.commands import (
 )
 from dicelang.repl.commands.sweep import sweep_option
 from dicelang.repl.reports.document import Report, as_lines, as_page
+from dicelang.repl.reports.figures import csv_text
 from dicelang.repl.style import emit, show, working
 
 _WINDOWS_WORKERS = 61  # the most that a process pool may have there
@@ -56,7 +56,7 @@ def _seconds(text: str) -> float:
 
 
 def _study_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    count, seconds = click.IntRange(min=1), _seconds
+    count = click.IntRange(min=1)
     options = [
         click.option("--games", type=count, metavar="N", help="How many [as time allows]."),
         click.option(
@@ -89,8 +89,8 @@ def _study_options(command: Callable[..., Any]) -> Callable[..., Any]:
             callback=_measures,
             help="Work this out as each game ends. Repeatable.",
         ),
-        click.option("--throw-seconds", type=seconds, default=3, help="Time for a throw [3]."),
-        click.option("--decision-seconds", type=seconds, default=4, help="And for a move [4]."),
+        click.option("--throw-seconds", type=_seconds, default=3, help="Time for a throw [3]."),
+        click.option("--decision-seconds", type=_seconds, default=4, help="And for a move [4]."),
         click.option(
             "--games-csv",
             type=click.Path(dir_okay=False, writable=True, path_type=Path),
@@ -180,7 +180,7 @@ def _plan(
     from dicelang.interpreter.analysis.measures import lowered
 
     first, games = variants[0], given["games"]
-    fewest = next((size for size in first.seating.sizes if size > 1), 1)
+    fewest = first.seating.usual
     bots = [level.lower() for level in names_in(given["bots"] or "")]
     for rules in variants:  # so that a mistake is found before any game is played
         seats = fewest if given["bots"] is None else len(bots)
@@ -197,13 +197,8 @@ def _plan(
     return bots, games or (10_000 if set(bots) == {"random"} else 500), skill
 
 
-def _as_text(text: str) -> str:
-    """So that a spreadsheet never takes it for a formula."""
-    return "'" * text.startswith(tuple("=+-@")) + printable(text)
-
-
 def _write_game(file: TextIO, label: str | None, game: dict[str, Any]) -> None:
-    row = ({} if label is None else {"ruleset": _as_text(label)}) | game
+    row = ({} if label is None else {"ruleset": csv_text(label)}) | game
     writer = csv.writer(file, lineterminator="\n")
     if game["game"] == 1 and not file.tell():
         writer.writerow(row.keys())
@@ -223,7 +218,7 @@ def _write_csv(labels: list[str], studies: list[dict[str, Any]]) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
     writer.writerow(["ruleset", "measure", "value", "margin"])
     for label, study in zip(labels, studies, strict=False):
-        writer.writerows([_as_text(label), *row] for row in rows(study))
+        writer.writerows([csv_text(label), *row] for row in rows(study))
 
 
 @click.command(short_help="Play many games, and report on them.")

@@ -1,7 +1,8 @@
-"""Fractions and bars, for a terminal."""
+"""Fractions, bars and cells, as reports write them."""
 
 from fractions import Fraction
 
+from dicelang.dsl.source import printable
 from dicelang.repl.style import has_unicode
 
 
@@ -17,3 +18,8 @@ def fits(fraction: Fraction, size: int) -> bool:
 def bar(share: float, size: int = 30) -> str:
     full = round(share * size)
     return ("█" if has_unicode() else "#") * full + " " * (size - full)
+
+
+def csv_text(text: str) -> str:
+    """Return the text so that a spreadsheet does not take it for a formula."""
+    return "'" * text.lstrip().startswith(tuple("=+-@")) + printable(text)

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from dicelang.dsl.source import printable
 from dicelang.interpreter.engine.spelling import spaced
 from dicelang.interpreter.odds.answer import Odds
 from dicelang.interpreter.text.percentages import percent
 from dicelang.repl.reports.document import Chart, Part, Report
-from dicelang.repl.reports.figures import bar, exactly, fits
+from dicelang.repl.reports.figures import bar, csv_text, exactly, fits
 from dicelang.repl.style import Line, columns, table, width, wrapped
 
 _ODDS = {
@@ -183,9 +182,9 @@ def answer_rows(found: Sequence[Odds]) -> list[Sequence[object]]:
         running = each.running()
         for value, chance in each.chances.items():
             both = map(float, running[value]) if each.mean is not None else ["", ""]
-            start = _cell(each.question), value if each.mean is not None else _cell(value)
+            start = csv_text(each.question), value if each.mean is not None else csv_text(value)
             exact = str(chance) * (each.method == "exact")
-            how = each.method, each.margin, _cell(each.read_as)
+            how = each.method, each.margin, csv_text(each.read_as)
             rows.append([*start, float(chance), exact, *both, *how])
     return rows
 
@@ -204,8 +203,3 @@ def table_rows(found: dict[str, Any]) -> list[Sequence[object]]:
         if chance is not None
     ]
     return [["table", "name", "chance", "exactly"], *rows]
-
-
-def _cell(text: str) -> str:
-    """So that a spreadsheet does not take it for a formula."""
-    return "'" * text.lstrip().startswith(tuple("=+-@")) + printable(text)

@@ -58,7 +58,7 @@ def _balance(rules: Ruleset, _: str, progress: Progress) -> Answer:
     from dicelang.repl.reports import studies
     from dicelang.repl.reports.document import as_page
 
-    seats = next((size for size in rules.seating.sizes if size > 1), 1)
+    seats = rules.seating.usual
     level, games = planning.plan(rules, seats, None, progress)
     skill = planning.skill_games(rules, seats, progress)
     study = simulate(rules, games, [level] * seats, skill_games=skill, progress=progress)

@@ -127,6 +127,6 @@ class HotSeat(Room):
 
 def first_table(rules: Ruleset, seed: int | None, practice: bool) -> Plan:
     """Seat one person, and as many bots as the smallest game with an opponent needs."""
-    size = next((size for size in rules.seating.sizes if size > 1), 1)
+    size = rules.seating.usual
     bots = {"Bot" if at == 1 else f"Bot {at}": "casual" for at in range(1, size)}
     return Plan(rules, ["Player", *bots], bots, partial(Host.start, seed=seed, practice=practice))

@@ -76,8 +76,8 @@ def player_of(view: View, seat: int) -> Player:
     score = view.read(rules.score, seat) if label and view.knows(rules.score, seat) else None
     unit = label if label and label != "score" and score is not None else ""
     unit = singular(unit) if score == 1 else unit
-    teams = rules.seating.teams.of(len(view.players)) if rules.seating.teams else []
-    team = [view.players[each] for team in teams if seat in team for each in team]
+    partners = rules.seating.team_of(seat, len(view.players)) if rules.seating.teams else []
+    team = [view.players[each] for each in partners]
     facts = [] if out else list(_own_facts(view, seat))
     turn = seat == view.active and view.awaiting is not None and not _opening(view)
     return Player(view.players[seat], score, unit, out, facts, listed(team, "and"), turn)

@@ -58,7 +58,7 @@ class Workbench:
         self._is_arranged = False
         self._bots = Bots(wait=not keys.interactive)
         rules = self._rules(self._declared)
-        size = next((size for size in rules.seating.sizes if size > 1), 1)
+        size = rules.seating.usual
         players = players or ["Ann", "Bo", *(f"P{n}" for n in range(3, size + 1))][:size]
         self.host = Host.start(rules, players, {}, seed=seed, first=players[0], practice=True)
 
